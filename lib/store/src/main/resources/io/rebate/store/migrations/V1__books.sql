@@ -1,0 +1,186 @@
+-- Ids are VARBINARY, so they compare byte for byte: every text collation ignores something.
+-- Times are BIGINT milliseconds since the epoch, so no session's zone can shift them.
+-- Amounts are fen. The same SQL runs on MySQL 8 and MariaDB 10.11.
+
+-- One row. Bookings read it under a shared lock, so a change here waits for those in flight.
+CREATE TABLE controls (
+  id               TINYINT NOT NULL PRIMARY KEY,
+  rulebook_version BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+INSERT INTO controls (id, rulebook_version) VALUES (1, 0);
+
+-- Every version is kept. Version 0 is the starter rulebook.
+CREATE TABLE rulebooks (
+  version       BIGINT NOT NULL PRIMARY KEY,
+  in_force_from BIGINT NOT NULL,
+  published_at  BIGINT NOT NULL,
+  document      LONGBLOB NOT NULL
+) ENGINE = InnoDB;
+
+CREATE TABLE users (
+  user_id BIGINT NOT NULL PRIMARY KEY,
+  level   VARBINARY(64),
+  blocked BOOLEAN NOT NULL DEFAULT FALSE
+) ENGINE = InnoDB;
+
+-- A tag's spans never overlap. Only its last can be open, with no valid_until.
+CREATE TABLE bindings (
+  network     VARBINARY(32) NOT NULL,
+  tag         VARBINARY(255) NOT NULL,
+  valid_from  BIGINT NOT NULL,
+  valid_until BIGINT,
+  user_id     BIGINT NOT NULL,
+  PRIMARY KEY (network, tag, valid_from),
+  KEY by_user (user_id)
+) ENGINE = InnoDB;
+
+-- The tags of each order that has no owner, so that a new binding finds its orders.
+CREATE TABLE unowned_tags (
+  network  VARBINARY(32) NOT NULL,
+  tag      VARBINARY(255) NOT NULL,
+  order_id VARBINARY(64) NOT NULL,
+  PRIMARY KEY (network, tag, order_id)
+) ENGINE = InnoDB;
+
+-- New bindings whose unowned orders have not all been booked again.
+CREATE TABLE adoptions (
+  id      BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  network VARBINARY(32) NOT NULL,
+  tag     VARBINARY(255) NOT NULL
+) ENGINE = InnoDB;
+
+CREATE TABLE products (
+  network        VARBINARY(32) NOT NULL,
+  item_id        VARBINARY(255) NOT NULL,
+  title          VARCHAR(120) NOT NULL,
+  shop_id        VARBINARY(255),
+  category_id    VARBINARY(255),
+  price_fen      BIGINT NOT NULL,
+  commission_bps INT NOT NULL,
+  version        BIGINT NOT NULL,
+  PRIMARY KEY (network, item_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- A row with no status is a stub: its refunds came first, and it is shown nowhere.
+CREATE TABLE orders (
+  network          VARBINARY(32) NOT NULL,
+  order_id         VARBINARY(64) NOT NULL,
+  -- The winning snapshot.
+  status           ENUM('unpaid', 'paid', 'received', 'confirmed', 'invalid'),
+  flag             ENUM('none', 'raised', 'stuck'),
+  paid_fen         BIGINT,
+  reported_fen     BIGINT,
+  created_at       BIGINT,
+  modified_at      BIGINT,
+  confirmed_at     BIGINT,
+  buyer_number     VARBINARY(64),
+  item_id          VARBINARY(255),
+  title            VARCHAR(120),
+  shop_id          VARBINARY(255),
+  category_id      VARBINARY(255),
+  channel          VARBINARY(255),
+  -- What the events say of the owner. Tags are parted by line feeds.
+  named_user_id    BIGINT,
+  tags             VARBINARY(2048) NOT NULL,
+  has_refunds      BOOLEAN NOT NULL,
+  -- From the catalogue, where the snapshot has no title or no commission.
+  catalogue_title  VARCHAR(120),
+  estimate_bps     INT,
+  -- The owner and the terms.
+  user_id          BIGINT,
+  owner_tag        VARBINARY(255),
+  rulebook_version BIGINT,
+  rule_id          VARBINARY(64),
+  share_bps        INT,
+  cap_fen          BIGINT,
+  hold_ms          BIGINT,
+  -- What is booked. The rebate is available if settled, else pending.
+  commission_fen   BIGINT NOT NULL,
+  rebate_fen       BIGINT NOT NULL,
+  settled          BOOLEAN NOT NULL,
+  disputed         BOOLEAN NOT NULL,
+  waiting_for      ENUM('owner', 'payment', 'dispute', 'receipt', 'confirmation', 'commission', 'hold'),
+  release_at       BIGINT,
+  due_at           BIGINT,
+  booked_at        BIGINT NOT NULL,
+  version          BIGINT NOT NULL,
+  PRIMARY KEY (network, order_id),
+  KEY by_user (user_id, created_at),
+  KEY by_buyer_number (buyer_number),
+  KEY by_due_time (due_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE refunds (
+  network        VARBINARY(32) NOT NULL,
+  order_id       VARBINARY(64) NOT NULL,
+  refund_id      VARBINARY(64) NOT NULL,
+  status         ENUM('open', 'failed', 'succeeded') NOT NULL,
+  commission_fen BIGINT NOT NULL,
+  modified_at    BIGINT NOT NULL,
+  PRIMARY KEY (network, order_id, refund_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The version rises with every change to the user's balance, orders or ledger.
+CREATE TABLE accounts (
+  user_id       BIGINT NOT NULL PRIMARY KEY,
+  pending_fen   BIGINT NOT NULL,
+  available_fen BIGINT NOT NULL,
+  frozen_fen    BIGINT NOT NULL,
+  withdrawn_fen BIGINT NOT NULL,
+  version       BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+-- Append-only. Entries are written under their account's lock, so a user's ids rise in commit order.
+CREATE TABLE ledger (
+  id                  BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  user_id             BIGINT NOT NULL,
+  kind                VARBINARY(24) NOT NULL,
+  from_account        ENUM('platform', 'available', 'frozen', 'withdrawn') NOT NULL,
+  to_account          ENUM('platform', 'available', 'frozen', 'withdrawn') NOT NULL,
+  amount_fen          BIGINT NOT NULL,
+  available_after_fen BIGINT NOT NULL,
+  network             VARBINARY(32),
+  order_id            VARBINARY(64),
+  booked_at           BIGINT NOT NULL,
+  KEY by_user (user_id, id),
+  KEY by_order (order_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- A day's figure is the sum of its stripes; one row would make every booking queue for it.
+-- Orders count on the day (UTC+8) of their creation, entries on the day of their booking.
+CREATE TABLE daily_totals (
+  day            DATE NOT NULL,
+  network        VARBINARY(32) NOT NULL,
+  stripe         TINYINT NOT NULL,
+  orders         BIGINT NOT NULL,
+  sales_fen      BIGINT NOT NULL,
+  commission_fen BIGINT NOT NULL,
+  rebate_fen     BIGINT NOT NULL,
+  released_fen   BIGINT NOT NULL,
+  clawback_fen   BIGINT NOT NULL,
+  PRIMARY KEY (day, network, stripe)
+) ENGINE = InnoDB;
+
+-- One row per transaction, until the cache-writer has applied its invalidation.
+CREATE TABLE outbox (
+  id           BIGINT NOT NULL PRIMARY KEY,
+  created_at   BIGINT NOT NULL,
+  invalidation MEDIUMBLOB NOT NULL
+) ENGINE = InnoDB;
+
+-- The record's time is in the key because a topic that is made anew counts offsets from 0 again.
+CREATE TABLE dead_letters (
+  id              BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  network         VARBINARY(32) NOT NULL,
+  topic           VARBINARY(255) NOT NULL,
+  topic_partition INT NOT NULL,
+  topic_offset    BIGINT NOT NULL,
+  row_index       INT NOT NULL,
+  received_at     BIGINT NOT NULL,
+  reason          VARCHAR(500) NOT NULL,
+  payload         MEDIUMBLOB NOT NULL,
+  truncated       BOOLEAN NOT NULL,
+  replayed_at     BIGINT,
+  UNIQUE KEY by_origin (topic, topic_partition, topic_offset, row_index, received_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;

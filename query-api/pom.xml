@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.rebate</groupId>
+    <artifactId>rebate</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>rebate-query-api</artifactId>
+  <description>Serves orders and balances through Caffeine, Redis and MySQL.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.rebate</groupId>
+      <artifactId>rebate-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rebate</groupId>
+      <artifactId>rebate-cache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rebate</groupId>
+      <artifactId>rebate-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rebate</groupId>
+      <artifactId>rebate-servers</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
