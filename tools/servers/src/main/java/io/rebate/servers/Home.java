@@ -1,0 +1,59 @@
+package io.rebate.servers;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where Rebate's own files are, whatever the working directory. */
+public final class Home {
+  private Home() {}
+
+  /** The nearest folder above this code that holds {@code conf/}. */
+  public static Path folder() {
+    Path code = code();
+    for (Path folder = code; folder != null; folder = folder.getParent()) {
+      if (Files.exists(folder.resolve("conf/mysql.cnf"))) {
+        return folder;
+      }
+    }
+    throw new ServerException("found no conf/mysql.cnf in any folder above " + code);
+  }
+
+  public static Path conf(String file) {
+    return folder().resolve("conf").resolve(file);
+  }
+
+  /** A file that the build makes, such as {@code jobs/target/rebate-jobs.jar}. */
+  public static Path built(String file) {
+    Path path = folder().resolve(file);
+    if (!Files.exists(path)) {
+      throw new ServerException(path + " is not built; run: mvn package -DskipTests");
+    }
+    return path;
+  }
+
+  /** The classpath of a module that runs as a process of its own. */
+  public static String classpath(String module) throws IOException {
+    return built(module + "/target/classes")
+        + File.pathSeparator
+        + Files.readString(built(module + "/target/classpath")).strip();
+  }
+
+  /** Where downloaded servers are kept, for all checkouts of this user. */
+  static Path cache() {
+    String base = System.getenv("XDG_CACHE_HOME");
+    return base == null || base.isEmpty()
+        ? Path.of(System.getProperty("user.home"), ".cache", "rebate")
+        : Path.of(base, "rebate");
+  }
+
+  private static Path code() {
+    try {
+      return Path.of(Home.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
