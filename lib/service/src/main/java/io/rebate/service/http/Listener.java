@@ -1,0 +1,136 @@
+package io.rebate.service.http;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.rebate.service.settings.Settings;
+import io.vertx.core.Deployable;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An HTTP/1.1 server on its own event loops, with bounded connections and idle time. */
+public final class Listener implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
+
+  /** Vert.x gives servers that ask for the same negative port one free port to share. */
+  private static final int ANY_SHARED_PORT = -1;
+
+  private final Settings.Http settings;
+  private final Vertx vertx;
+  private final Semaphore connections;
+  private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
+
+  private Listener(Settings.Http settings, int eventLoops) {
+    this.settings = settings;
+    this.connections = new Semaphore(settings.maxConnections());
+    this.vertx =
+        Vertx.vertx(
+            new VertxOptions()
+                .setEventLoopPoolSize(eventLoops)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+  }
+
+  /**
+   * Returns once it listens.
+   *
+   * @param port 0 for any free one
+   * @param handlers called on each event loop for that loop's handler, which may be a router, and
+   *     may throw a {@link Problem}
+   */
+  public static Listener start(
+      Settings.Http settings,
+      int port,
+      int eventLoops,
+      Function<Vertx, Handler<HttpServerRequest>> handlers) {
+    var listener = new Listener(settings, eventLoops);
+    Supplier<Deployable> loop =
+        () -> context -> listener.listen(port, handlers.apply(context.owner()));
+    try {
+      await(listener.vertx.deployVerticle(loop, new DeploymentOptions().setInstances(eventLoops)));
+    } catch (CompletionException e) {
+      await(listener.vertx.close());
+      throw new IllegalStateException(
+          "Cannot listen on %s:%s: %s".formatted(settings.host(), port, e.getCause()), e);
+    }
+    return listener;
+  }
+
+  public int port() {
+    return servers.get(0).actualPort();
+  }
+
+  /** Takes no new connection, and lets the requests in progress end. */
+  @Override
+  public void close() {
+    long drainMillis = settings.drainTimeout().toMillis();
+    await(Future.join(servers.stream().map(s -> s.shutdown(drainMillis, MILLISECONDS)).toList()));
+    await(vertx.close());
+  }
+
+  private Future<HttpServer> listen(int port, Handler<HttpServerRequest> handler) {
+    var options =
+        new HttpServerOptions()
+            .setHttp2ClearTextEnabled(false)
+            .setAcceptBacklog(4096)
+            .setIdleTimeoutUnit(MILLISECONDS)
+            .setIdleTimeout(Math.toIntExact(settings.idleTimeout().toMillis()));
+    HttpServer server = vertx.createHttpServer(options);
+    servers.add(server);
+    return server
+        .connectionHandler(this::admit)
+        .exceptionHandler(failure -> LOG.debug("A connection failed", failure))
+        .invalidRequestHandler(Listener::refuseUnreadable)
+        .requestHandler(request -> answer(request, handler))
+        .listen(port == 0 ? ANY_SHARED_PORT : port, settings.host());
+  }
+
+  private void admit(HttpConnection connection) {
+    connection.exceptionHandler(failure -> LOG.debug("A connection failed", failure));
+    if (connections.tryAcquire()) {
+      connection.closeHandler(closed -> connections.release());
+    } else {
+      connection.close();
+    }
+  }
+
+  private static void answer(HttpServerRequest request, Handler<HttpServerRequest> handler) {
+    try {
+      handler.handle(request);
+    } catch (RuntimeException e) {
+      Problem.of(e).send(request);
+    }
+  }
+
+  private static void refuseUnreadable(HttpServerRequest request) {
+    Throwable cause = request.decoderResult().cause();
+    if (cause instanceof TooLongHttpLineException) {
+      new Problem(414, "uri_too_long", "The request line is over 4 KiB").send(request);
+    } else if (cause instanceof TooLongHttpHeaderException) {
+      new Problem(431, "headers_too_large", "The headers are over 8 KiB").send(request);
+    } else {
+      new Problem(400, "malformed_request", "The request is not HTTP/1.1").send(request);
+    }
+    request.connection().close();
+  }
+
+  private static void await(Future<?> future) {
+    future.toCompletionStage().toCompletableFuture().join();
+  }
+}
