@@ -1,20 +1,34 @@
 package io.rebate.core;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Function;
 
 /** Rebate's own JSON: lower-case enums, RFC 3339 times, and no fraction quietly cut off. */
 public final class Json {
   public static final JsonMapper MAPPER =
       JsonMapper.builder()
           .addModule(new JavaTimeModule())
+          .addModule(timesAsText())
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
           .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
@@ -24,6 +38,11 @@ public final class Json {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
           .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+          .withCoercionConfigDefaults(
+              config ->
+                  config
+                      .setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail)
+                      .setCoercion(CoercionInputShape.Float, CoercionAction.Fail))
           .build();
 
   private Json() {}
@@ -34,5 +53,51 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /**
+   * Reads a document that a user wrote. Unknown fields are refused, and so is whatever a record's
+   * constructor refuses.
+   *
+   * @throws InvalidJson with the field and the cause
+   */
+  public static <T> T read(byte[] json, Class<T> type) {
+    try {
+      T value = MAPPER.readValue(json, type);
+      if (value == null) {
+        throw new InvalidJson("the document is null");
+      }
+      return value;
+    } catch (IOException e) {
+      throw InvalidJson.of(e);
+    }
+  }
+
+  /** Jackson would read a hold of {@code 15} as 15 seconds. */
+  private static SimpleModule timesAsText() {
+    return new SimpleModule("times-as-text")
+        .addDeserializer(Duration.class, text(Duration::parse, "an ISO 8601 duration such as P15D"))
+        .addDeserializer(
+            Instant.class, text(Json::time, "an RFC 3339 time such as 2026-11-11T00:00:00+08:00"));
+  }
+
+  private static Instant time(String text) {
+    if (text.startsWith("+") || text.startsWith("-")) {
+      throw new DateTimeException("a year has four digits");
+    }
+    return Instant.parse(text).truncatedTo(ChronoUnit.MILLIS);
+  }
+
+  private static <T> JsonDeserializer<T> text(Function<String, T> parse, String expected) {
+    return new JsonDeserializer<>() {
+      @Override
+      public T deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+        try {
+          return parse.apply(parser.getText());
+        } catch (DateTimeException e) {
+          throw JsonMappingException.from(parser, "must be " + expected);
+        }
+      }
+    };
   }
 }

@@ -24,14 +24,16 @@ CREATE TABLE users (
   blocked BOOLEAN NOT NULL DEFAULT FALSE
 ) ENGINE = InnoDB;
 
--- A tag's spans never overlap. Only its last can be open, with no valid_until.
+-- A tag's spans never overlap. Only its last can be open, with no valid_until. They are numbered
+-- so that two racing to be the next collide on the key.
 CREATE TABLE bindings (
   network     VARBINARY(32) NOT NULL,
   tag         VARBINARY(255) NOT NULL,
+  span        INT NOT NULL,
   valid_from  BIGINT NOT NULL,
   valid_until BIGINT,
   user_id     BIGINT NOT NULL,
-  PRIMARY KEY (network, tag, valid_from),
+  PRIMARY KEY (network, tag, span),
   KEY by_user (user_id)
 ) ENGINE = InnoDB;
 
@@ -45,9 +47,10 @@ CREATE TABLE unowned_tags (
 
 -- New bindings whose unowned orders have not all been booked again.
 CREATE TABLE adoptions (
-  id      BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
-  network VARBINARY(32) NOT NULL,
-  tag     VARBINARY(255) NOT NULL
+  id            BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  network       VARBINARY(32) NOT NULL,
+  tag           VARBINARY(255) NOT NULL,
+  last_order_id VARBINARY(64) NOT NULL DEFAULT ''
 ) ENGINE = InnoDB;
 
 CREATE TABLE products (

@@ -1,0 +1,83 @@
+package io.rebate.core;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import com.fasterxml.jackson.core.exc.StreamReadException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Primitives;
+import java.io.IOException;
+import java.util.Collection;
+
+/** A document that can't be taken, in words for whoever wrote it: {@code rules[2].hold: ...}. */
+public final class InvalidJson extends IllegalArgumentException {
+  private final boolean malformed;
+
+  public InvalidJson(String message) {
+    this(message, false);
+  }
+
+  private InvalidJson(String message, boolean malformed) {
+    super(message);
+    this.malformed = malformed;
+  }
+
+  /** Whether it is not JSON at all, rather than JSON with a wrong value. */
+  public boolean malformed() {
+    return malformed;
+  }
+
+  static InvalidJson of(IOException failure) {
+    Throwable cause = Throwables.getRootCause(failure);
+    String path = failure instanceof JsonMappingException mapping ? path(mapping) : "";
+    if (cause instanceof InputCoercionException) {
+      return new InvalidJson(path + "is too large");
+    }
+    if (cause instanceof StreamReadException || !(failure instanceof JsonMappingException)) {
+      return new InvalidJson("not JSON: " + message(cause), true);
+    }
+    if (cause instanceof UnrecognizedPropertyException unknown) {
+      return new InvalidJson(path + "is not one of " + unknown.getKnownPropertyIds());
+    }
+    if (cause instanceof MismatchedInputException wrong && wrong.getTargetType() != null) {
+      return new InvalidJson(path + "must be " + describe(Primitives.wrap(wrong.getTargetType())));
+    }
+    return new InvalidJson(path + message(cause));
+  }
+
+  private static String message(Throwable cause) {
+    return cause instanceof JsonProcessingException json
+        ? json.getOriginalMessage()
+        : String.valueOf(cause.getMessage());
+  }
+
+  private static String describe(Class<?> type) {
+    if (type == Long.class || type == Integer.class) {
+      return "a whole number";
+    }
+    if (type == Boolean.class) {
+      return "true or false";
+    }
+    if (type == String.class) {
+      return "text";
+    }
+    if (type.isEnum()) {
+      return "one of " + Json.MAPPER.valueToTree(type.getEnumConstants());
+    }
+    return type.isArray() || Collection.class.isAssignableFrom(type) ? "an array" : "one object";
+  }
+
+  private static String path(JsonMappingException failure) {
+    StringBuilder path = new StringBuilder();
+    for (JsonMappingException.Reference step : failure.getPath()) {
+      if (step.getFieldName() == null) {
+        path.append('[').append(step.getIndex()).append(']');
+      } else {
+        path.append(path.isEmpty() ? "" : ".").append(step.getFieldName());
+      }
+    }
+    return path.isEmpty() ? "" : path + ": ";
+  }
+}

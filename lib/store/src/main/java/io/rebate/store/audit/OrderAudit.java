@@ -1,0 +1,139 @@
+package io.rebate.store.audit;
+
+import com.google.common.collect.Comparators;
+import io.rebate.core.money.DailyTotals;
+import io.rebate.core.money.Entry;
+import io.rebate.core.money.Order;
+import io.rebate.core.money.Standing;
+import io.rebate.core.money.Waiting;
+import io.rebate.core.order.OrderKey;
+import io.rebate.core.order.Refund;
+import io.rebate.core.order.Snapshot;
+import io.rebate.store.Database;
+import io.rebate.store.booking.LedgerTable;
+import io.rebate.store.booking.OrderTable;
+import io.rebate.store.sql.Lookup;
+import io.rebate.store.sql.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that each order is booked as the rules say, and that its entries add up to that. */
+final class OrderAudit {
+  private static final int PAGE = 2000;
+  private static final Duration OVERDUE = Duration.ofMinutes(10);
+  private static final Duration LONG_DISPUTE = Duration.ofDays(30);
+
+  private final Handle sql;
+  private final DailyTotals totals;
+  private final Consumer<Finding> findings;
+  private final Instant now;
+
+  private record Listed(OrderKey key, @Nullable Instant dueAt) {}
+
+  OrderAudit(Handle sql, DailyTotals totals, Consumer<Finding> findings) {
+    this.sql = sql;
+    this.totals = totals;
+    this.findings = findings;
+    this.now = Database.now(sql);
+  }
+
+  /** Returns the number of orders, stubs aside. */
+  long run() {
+    long count = 0;
+    for (List<Listed> page = pageAfter(new OrderKey("", ""));
+        !page.isEmpty();
+        page = pageAfter(page.get(page.size() - 1).key())) {
+      List<OrderKey> keys = page.stream().map(Listed::key).toList();
+      Map<OrderKey, Order> orders = OrderTable.find(sql, keys);
+      Map<OrderKey, Long> entered = entered(keys);
+      for (Listed listed : page) {
+        Order order = Objects.requireNonNull(orders.get(listed.key()));
+        check(order, listed.dueAt(), entered.getOrDefault(listed.key(), 0L));
+        Snapshot snapshot = order.facts().snapshot();
+        if (snapshot != null) {
+          count++;
+          totals.add(order);
+          noteDelays(order, snapshot);
+        }
+      }
+    }
+    return count;
+  }
+
+  private void check(Order order, @Nullable Instant dueAt, long enteredFen) {
+    Standing booked = order.booked();
+    Standing target = order.target(order.bookedAt());
+    if (!booked.equals(target)) {
+      findings.accept(Finding.mismatch(subject(order), "booked", booked, target));
+    } else if (!Objects.equals(dueAt, target.dueAt())) {
+      findings.accept(
+          Finding.mismatch(
+              subject(order),
+              "the due time",
+              String.valueOf(dueAt),
+              String.valueOf(target.dueAt())));
+    }
+    if (enteredFen != booked.availableFen()) {
+      findings.accept(
+          Finding.mismatch(
+              subject(order), "the sum of its entries", enteredFen, booked.availableFen()));
+    }
+  }
+
+  private void noteDelays(Order order, Snapshot snapshot) {
+    Instant dueAt = order.booked().dueAt();
+    if (dueAt != null && dueAt.plus(OVERDUE).isBefore(now)) {
+      findings.accept(
+          new Finding(Finding.Kind.OVERDUE_HOLD, subject(order), "its hold ended at " + dueAt));
+    }
+    if (order.booked().waitingFor() == Waiting.DISPUTE) {
+      Instant lastNews =
+          order.facts().refunds().stream()
+              .map(Refund::modifiedAt)
+              .reduce(snapshot.modifiedAt(), Comparators::max);
+      if (lastNews.plus(LONG_DISPUTE).isBefore(now)) {
+        findings.accept(
+            new Finding(
+                Finding.Kind.LONG_DISPUTE, subject(order), "disputed, no news since " + lastNews));
+      }
+    }
+  }
+
+  private List<Listed> pageAfter(OrderKey after) {
+    return sql.select(
+            "SELECT network, order_id, due_at FROM orders FORCE INDEX (PRIMARY)"
+                + " WHERE network > ? OR (network = ? AND order_id > ?)"
+                + " ORDER BY network, order_id LIMIT ?",
+            after.network(),
+            after.network(),
+            after.orderId(),
+            PAGE)
+        .map(Row.as(row -> new Listed(OrderTable.key(row), row.timeOrNull("due_at"))))
+        .list();
+  }
+
+  private Map<OrderKey, Long> entered(List<OrderKey> keys) {
+    Map<OrderKey, Long> sums = new HashMap<>();
+    Lookup.eachByNetwork(
+        sql,
+        "SELECT * FROM ledger FORCE INDEX (by_order) WHERE network = ? AND order_id IN (%s)",
+        OrderTable.byNetwork(keys),
+        row ->
+            sums.merge(
+                OrderTable.key(row),
+                LedgerTable.read(row).entry().changeTo(Entry.Account.AVAILABLE),
+                Long::sum));
+    return sums;
+  }
+
+  private static String subject(Order order) {
+    return "order " + order.key();
+  }
+}

@@ -1,0 +1,79 @@
+package io.rebate.store.booking;
+
+import io.rebate.core.order.Facts;
+import io.rebate.core.order.OrderKey;
+import io.rebate.store.booking.Books.Committed;
+import io.rebate.store.sql.Row;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Books a new binding's unowned orders again, so that they find their owner. An adoption is stored
+ * with its binding and goes in batches; any process may carry it on, and two at once do no harm.
+ */
+public final class Adoptions {
+  private static final int BATCH = 1000;
+
+  private final Books books;
+
+  private record Adoption(String network, String tag, String lastOrderId) {}
+
+  public Adoptions(Books books) {
+    this.books = books;
+  }
+
+  static long start(Handle sql, String network, String tag) {
+    return sql.createUpdate("INSERT INTO adoptions (network, tag) VALUES (?, ?)")
+        .bind(0, network)
+        .bind(1, tag)
+        .executeAndReturnGeneratedKeys()
+        .mapTo(long.class)
+        .one();
+  }
+
+  /** The oldest adoptions that are not done. */
+  public List<Long> unfinished(int limit) {
+    return books
+        .jdbi()
+        .withHandle(
+            sql ->
+                sql.select("SELECT id FROM adoptions ORDER BY id LIMIT ?", limit)
+                    .mapTo(long.class)
+                    .list());
+  }
+
+  /** Books an adoption's next batch. The result says whether the adoption is done. */
+  public Committed<Boolean> advance(long id) {
+    List<OrderKey> orders = books.jdbi().withHandle(sql -> nextOrders(sql, id));
+    return books.transact(
+        transaction -> {
+          if (!orders.isEmpty()) {
+            transaction.book(orders.stream().map(Facts::none).toList());
+          }
+          if (orders.size() < BATCH) {
+            transaction.sql().execute("DELETE FROM adoptions WHERE id = ?", id);
+            return true;
+          }
+          String last = orders.get(BATCH - 1).orderId();
+          transaction
+              .sql()
+              .execute("UPDATE adoptions SET last_order_id = ? WHERE id = ?", last, id);
+          return false;
+        });
+  }
+
+  private static List<OrderKey> nextOrders(Handle sql, long id) {
+    Optional<Adoption> adoption =
+        sql.select("SELECT * FROM adoptions WHERE id = ?", id)
+            .map(
+                Row.as(
+                    row ->
+                        new Adoption(
+                            row.text("network"), row.text("tag"), row.text("last_order_id"))))
+            .findOne();
+    return adoption
+        .map(a -> UnownedOrders.page(sql, a.network(), a.tag(), a.lastOrderId(), BATCH))
+        .orElse(List.of());
+  }
+}

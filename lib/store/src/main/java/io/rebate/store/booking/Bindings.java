@@ -1,0 +1,158 @@
+package io.rebate.store.booking;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.SetMultimap;
+import io.rebate.core.money.Binding;
+import io.rebate.core.money.Order;
+import io.rebate.core.order.OrderKey;
+import io.rebate.store.sql.Lookup;
+import io.rebate.store.sql.Row;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Which user has which tag, and when. */
+public final class Bindings {
+  private static final String OF_TAG =
+      "SELECT * FROM bindings WHERE network = ? AND tag = ? ORDER BY span";
+
+  /** The answer to {@link #bind}. */
+  public sealed interface Outcome {}
+
+  /** The user has the tag. Its unowned orders follow as {@link Adoptions} runs {@code adoption}. */
+  public record Bound(Binding binding, long adoption) implements Outcome {}
+
+  /** Another binding covers some of the time asked for. */
+  public record Taken(Binding by) implements Outcome {}
+
+  /** The user that an order goes to, and the tag that led there if the order named none. */
+  record Holder(long userId, @Nullable String tag) {}
+
+  private record Tag(String network, String text) {}
+
+  private Bindings() {}
+
+  /** The tag's binding that has not been deleted. */
+  public static Optional<Binding> current(Handle sql, String network, String tag) {
+    return spans(sql, OF_TAG, network, tag).stream().filter(b -> b.until() == null).findAny();
+  }
+
+  /**
+   * Gives a tag to a user. Binding it to the same user again changes nothing, unless it moves
+   * {@code from}.
+   *
+   * @param from by default ever, or the end of the tag's last binding
+   */
+  public static Outcome bind(
+      Transaction transaction, String network, String tag, long userId, @Nullable Instant from) {
+    Handle sql = transaction.sql();
+    List<Binding> past = new ArrayList<>(spans(sql, OF_TAG + " FOR UPDATE", network, tag));
+    Binding open = null;
+    if (!past.isEmpty() && past.get(past.size() - 1).until() == null) {
+      open = past.remove(past.size() - 1);
+      if (open.userId() != userId) {
+        return new Taken(open);
+      }
+    }
+    Binding last = past.isEmpty() ? null : past.get(past.size() - 1);
+    Instant free = last == null ? Instant.EPOCH : requireNonNull(last.until());
+    Instant start = from != null ? from : open != null ? open.from() : free;
+    if (last != null && start.isBefore(free)) {
+      return new Taken(last);
+    }
+    sql.execute(
+        open == null
+            ? "INSERT INTO bindings (valid_from, user_id, network, tag, span) VALUES (?, ?, ?, ?, ?)"
+            : "UPDATE bindings SET valid_from = ?, user_id = ?"
+                + " WHERE network = ? AND tag = ? AND span = ?",
+        start,
+        userId,
+        network,
+        tag,
+        past.size());
+    return new Bound(new Binding(userId, start, null), Adoptions.start(sql, network, tag));
+  }
+
+  /** Ends the tag's binding now; it still covers the orders created so far. False if none. */
+  public static boolean unbind(Transaction transaction, String network, String tag) {
+    Instant now = transaction.now();
+    return transaction
+            .sql()
+            .execute(
+                "UPDATE bindings SET valid_until = ?, valid_from = LEAST(valid_from, ?)"
+                    + " WHERE network = ? AND tag = ? AND valid_until IS NULL",
+                now,
+                now,
+                network,
+                tag)
+        > 0;
+  }
+
+  /**
+   * Finds users for the orders that have no owner: the one named, else that of the first tag whose
+   * binding covers the order. Most first tags are bound, so the others take a second look-up.
+   */
+  static Map<OrderKey, Holder> holders(Handle sql, List<Order> orders) {
+    Map<OrderKey, Holder> holders = new HashMap<>();
+    List<Order> tagged = new ArrayList<>();
+    for (Order order : orders) {
+      if (order.owner() == null && order.facts().snapshot() != null) {
+        Long named = order.facts().attribution().userId();
+        if (named == null) {
+          tagged.add(order);
+        } else {
+          holders.put(order.key(), new Holder(named, null));
+        }
+      }
+    }
+    findByTags(sql, tagged, 1, holders);
+    tagged.removeIf(order -> holders.containsKey(order.key()));
+    findByTags(sql, tagged, Integer.MAX_VALUE, holders);
+    return holders;
+  }
+
+  private static void findByTags(
+      Handle sql, List<Order> orders, int tagsEach, Map<OrderKey, Holder> holders) {
+    SetMultimap<String, String> wanted = HashMultimap.create();
+    for (Order order : orders) {
+      List<String> tags = order.openTags();
+      wanted.putAll(order.key().network(), tags.subList(0, Math.min(tagsEach, tags.size())));
+    }
+    ListMultimap<Tag, Binding> spans = ArrayListMultimap.create();
+    Lookup.eachByNetwork(
+        sql,
+        "SELECT * FROM bindings FORCE INDEX (PRIMARY) WHERE network = ? AND tag IN (%s)",
+        wanted.asMap(),
+        row -> spans.put(new Tag(row.text("network"), row.text("tag")), read(row)));
+    for (Order order : orders) {
+      Instant createdAt = requireNonNull(order.facts().snapshot()).createdAt();
+      List<String> tags = order.openTags();
+      for (String tag : tags.subList(0, Math.min(tagsEach, tags.size()))) {
+        for (Binding binding : spans.get(new Tag(order.key().network(), tag))) {
+          if (binding.covers(createdAt)) {
+            holders.putIfAbsent(order.key(), new Holder(binding.userId(), tag));
+          }
+        }
+      }
+    }
+  }
+
+  private static List<Binding> spans(Handle sql, String query, String network, String tag) {
+    return sql.select(query, network, tag).map(Row.as(Bindings::read)).list();
+  }
+
+  private static Binding read(Row row) throws SQLException {
+    return new Binding(
+        row.number("user_id"), row.time("valid_from"), row.timeOrNull("valid_until"));
+  }
+}

@@ -1,0 +1,86 @@
+package io.rebate.store.booking;
+
+import com.google.common.base.Throwables;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeExecutor;
+import dev.failsafe.RetryPolicy;
+import io.rebate.core.message.Invalidation;
+import io.rebate.core.order.Facts;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Set;
+import java.util.function.Function;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way in which anything about money changes: a {@link Transaction} that writes orders,
+ * entries, accounts, the day's totals and its own invalidation, all or nothing. Thread-safe.
+ *
+ * <p>It runs at READ COMMITTED, and locks orders, then accounts, then totals, each in key order. A
+ * row that is missing locks nothing, so two transactions can race to insert it; the loser, like the
+ * victim of a deadlock, runs again from the start. A lost connection is not retried here, because
+ * the commit may have happened: the caller repeats its request, and a repeat posts nothing.
+ */
+public final class Books {
+  private static final int DUPLICATE_KEY = 1062;
+  private static final int DEADLOCK = 1213;
+  private static final Set<Integer> RACES = Set.of(DUPLICATE_KEY, DEADLOCK);
+
+  private static final FailsafeExecutor<Object> AGAIN_AFTER_A_RACE =
+      Failsafe.with(
+          RetryPolicy.builder()
+              .handleIf(Books::lostARace)
+              .withBackoff(Duration.ofMillis(2), Duration.ofMillis(250))
+              .withJitter(0.5)
+              .withMaxAttempts(30)
+              .build());
+
+  private final Jdbi jdbi;
+  private final Rulebooks rulebooks = new Rulebooks();
+
+  /**
+   * The outcome of a transaction.
+   *
+   * @param invalidation already in the outbox, and to be sent to Kafka; null if no view changed
+   */
+  public record Committed<T>(T result, @Nullable Invalidation invalidation) {}
+
+  public Books(Jdbi jdbi) {
+    this.jdbi = jdbi;
+  }
+
+  /** {@code work} may run more than once, so it must have no effect outside the transaction. */
+  public <T> Committed<T> transact(Function<Transaction, T> work) {
+    return AGAIN_AFTER_A_RACE.get(
+        () ->
+            jdbi.inTransaction(
+                sql -> {
+                  Transaction transaction = new Transaction(sql, rulebooks);
+                  T result = work.apply(transaction);
+                  return new Committed<>(result, transaction.finish());
+                }));
+  }
+
+  /** Books events, in any order and with any repeats. The result is how many orders changed. */
+  public Committed<Integer> book(Collection<Facts> events) {
+    return transact(transaction -> transaction.book(events).size());
+  }
+
+  public Rulebooks rulebooks() {
+    return rulebooks;
+  }
+
+  Jdbi jdbi() {
+    return jdbi;
+  }
+
+  private static boolean lostARace(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(
+            cause ->
+                cause instanceof UnownedOrders.BoundMeanwhile
+                    || (cause instanceof SQLException sql && RACES.contains(sql.getErrorCode())));
+  }
+}

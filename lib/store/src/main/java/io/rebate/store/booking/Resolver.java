@@ -1,0 +1,111 @@
+package io.rebate.store.booking;
+
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Table;
+import io.rebate.core.money.Order;
+import io.rebate.core.money.Owner;
+import io.rebate.core.money.Product;
+import io.rebate.core.order.Item;
+import io.rebate.core.order.OrderKey;
+import io.rebate.core.order.Snapshot;
+import io.rebate.core.rulebook.Purchase;
+import io.rebate.core.rulebook.RuleIndex;
+import io.rebate.store.sql.Lookup;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Gives one batch of orders what their events don't carry: owners, terms, and the catalogue's
+ * titles and rates. It reads only what can matter, with one look-up per table.
+ */
+final class Resolver {
+  private final Transaction transaction;
+  private final Map<OrderKey, Bindings.Holder> newOwners = new HashMap<>();
+  private final Map<Long, String> levels = new HashMap<>();
+  private final Table<String, String, Product> products = HashBasedTable.create();
+
+  Resolver(Transaction transaction) {
+    this.transaction = transaction;
+  }
+
+  List<Order> resolve(List<Order> orders) {
+    newOwners.putAll(Bindings.holders(transaction.sql(), orders));
+    Set<Long> users = new HashSet<>();
+    SetMultimap<String, String> items = HashMultimap.create();
+    for (Order order : orders) {
+      Snapshot snapshot = order.facts().snapshot();
+      if (snapshot == null) {
+        continue;
+      }
+      Item item = snapshot.item();
+      boolean needsProduct = order.fromCatalogue().lacksFor(snapshot);
+      Bindings.Holder holder = newOwners.get(order.key());
+      if (holder != null) {
+        RuleIndex rules = transaction.rulesInForceAt(snapshot.createdAt());
+        if (rules.usesLevels()) {
+          users.add(holder.userId());
+        }
+        needsProduct |=
+            (item.shopId() == null || item.categoryId() == null) && rules.usesShopsOrCategories();
+      }
+      if (needsProduct && item.id() != null) {
+        items.put(order.key().network(), item.id());
+      }
+    }
+    loadLevels(users);
+    loadProducts(items);
+    return orders.stream().map(this::resolve).toList();
+  }
+
+  private Order resolve(Order order) {
+    Snapshot snapshot = order.facts().snapshot();
+    if (snapshot == null) {
+      return order;
+    }
+    String network = order.key().network();
+    Item item = snapshot.item();
+    Product product = products.get(network, item.id());
+    if (product != null) {
+      item = item.orElse(product.item());
+      order = order.with(order.fromCatalogue().completed(snapshot, product));
+    }
+    Bindings.Holder holder = newOwners.get(order.key());
+    if (holder == null) {
+      return order;
+    }
+    String level = levels.get(holder.userId());
+    Purchase purchase =
+        new Purchase(network, item, snapshot.channel(), level, snapshot.createdAt());
+    RuleIndex rules = transaction.rulesInForceAt(snapshot.createdAt());
+    return order.with(new Owner(holder.userId(), holder.tag(), rules.terms(purchase)));
+  }
+
+  private void loadLevels(Set<Long> users) {
+    Lookup.each(
+        transaction.sql(),
+        "SELECT user_id, level FROM users WHERE level IS NOT NULL AND user_id IN (%s)",
+        users,
+        row -> levels.put(row.number("user_id"), row.text("level")));
+  }
+
+  private void loadProducts(SetMultimap<String, String> items) {
+    Lookup.eachByNetwork(
+        transaction.sql(),
+        "SELECT * FROM products WHERE network = ? AND item_id IN (%s)",
+        items.asMap(),
+        row ->
+            products.put(
+                row.text("network"),
+                row.text("item_id"),
+                new Product(
+                    OrderTable.readItem(row),
+                    row.number("price_fen"),
+                    row.integer("commission_bps"),
+                    row.number("version"))));
+  }
+}

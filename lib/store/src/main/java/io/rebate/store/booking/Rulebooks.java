@@ -1,0 +1,124 @@
+package io.rebate.store.booking;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.rebate.core.Json;
+import io.rebate.core.rulebook.RuleIndex;
+import io.rebate.core.rulebook.Rulebook;
+import io.rebate.store.Database;
+import io.rebate.store.sql.Row;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Every version of the rulebook. A version never changes, so it is indexed once. Thread-safe. */
+public final class Rulebooks {
+  private static final String VERSIONS =
+      "SELECT version, in_force_from, published_at FROM rulebooks ORDER BY version DESC";
+
+  private final Cache<Long, RuleIndex> indexes =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(2L * Rulebook.MAX_RULES)
+          .<Long, RuleIndex>weigher((version, index) -> index.rulebook().rules().size())
+          .build();
+
+  private volatile List<Version> newestFirst = List.of();
+
+  /** {@code inForceFrom} is the epoch for "ever". */
+  public record Version(long number, Instant inForceFrom, Instant publishedAt) {}
+
+  /** The answer to {@link #publish}. */
+  public sealed interface Outcome {}
+
+  /** The rulebook is stored, as the newest version. */
+  public record Published(Version version) implements Outcome {}
+
+  /** Another version was published since the one that the editor read. */
+  public record Stale(long newest) implements Outcome {}
+
+  /** A version can't come into force later than it is published. */
+  public record InTheFuture() implements Outcome {}
+
+  public static void storeStarter(Handle sql, Rulebook starter) {
+    sql.execute(
+        "INSERT INTO rulebooks (version, in_force_from, published_at, document) VALUES (0, 0, "
+            + Database.NOW
+            + ", ?) ON DUPLICATE KEY UPDATE version = version",
+        (Object) Json.bytes(starter));
+  }
+
+  /**
+   * Stores a new version. It must be the first thing that its transaction does.
+   *
+   * @param effectiveFrom by default now, or ever for the first version published
+   * @param expected the version that it must follow, if any
+   */
+  public static Outcome publish(
+      Transaction transaction,
+      Rulebook rulebook,
+      @Nullable Instant effectiveFrom,
+      @Nullable Long expected) {
+    Handle sql = transaction.sql();
+    byte[] document = Json.bytes(rulebook);
+    Controls controls = Controls.lock(sql);
+    long newest = controls.rulebookVersion();
+    if (expected != null && expected != newest) {
+      return new Stale(newest);
+    }
+    Instant from =
+        effectiveFrom != null ? effectiveFrom : newest == 0 ? Instant.EPOCH : controls.now();
+    if (from.isAfter(controls.now())) {
+      return new InTheFuture();
+    }
+    Version version = new Version(newest + 1, from, controls.now());
+    sql.execute(
+        "INSERT INTO rulebooks (version, in_force_from, published_at, document) VALUES (?, ?, ?, ?)",
+        version.number(),
+        version.inForceFrom(),
+        version.publishedAt(),
+        document);
+    sql.execute("UPDATE controls SET rulebook_version = ?", version.number());
+    transaction.published(version.number());
+    return new Published(version);
+  }
+
+  public static Version newest(Handle sql) {
+    return sql.select(VERSIONS + " LIMIT 1").map(Row.as(Rulebooks::version)).one();
+  }
+
+  /** The rules of a version that exists. */
+  public RuleIndex index(Handle sql, long version) {
+    RuleIndex index = indexes.getIfPresent(version);
+    if (index == null) {
+      byte[] document =
+          sql.select("SELECT document FROM rulebooks WHERE version = ?", version)
+              .map(Row.as(row -> row.bytes("document")))
+              .one();
+      index = new RuleIndex(version, Rulebook.read(document));
+      indexes.put(version, index);
+    }
+    return index;
+  }
+
+  /** The newest version, up to {@code newest}, that was in force at a time. */
+  RuleIndex inForceAt(Handle sql, long newest, Instant time) {
+    List<Version> versions = newestFirst;
+    if (versions.isEmpty() || versions.get(0).number() != newest) {
+      versions = sql.select(VERSIONS).map(Row.as(Rulebooks::version)).list();
+      newestFirst = versions;
+    }
+    for (Version version : versions) {
+      if (!version.inForceFrom().isAfter(time)) {
+        return index(sql, version.number());
+      }
+    }
+    throw new IllegalStateException("no rulebook is stored: run `rebate migrate`");
+  }
+
+  private static Version version(Row row) throws SQLException {
+    return new Version(row.number("version"), row.time("in_force_from"), row.time("published_at"));
+  }
+}

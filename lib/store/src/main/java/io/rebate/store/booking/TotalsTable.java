@@ -1,0 +1,60 @@
+package io.rebate.store.booking;
+
+import io.rebate.core.money.DailyTotals;
+import io.rebate.core.money.DailyTotals.Day;
+import io.rebate.core.money.DailyTotals.Figures;
+import io.rebate.store.sql.Row;
+import io.rebate.store.sql.Table;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jdbi.v3.core.Handle;
+
+/** The daily totals to and from their striped rows. */
+public final class TotalsTable {
+  private static final int STRIPES = 32;
+
+  private record Stripe(Day day, int number, Figures figures) {}
+
+  private static final Table<Stripe> TOTALS =
+      new Table<Stripe>("daily_totals")
+          .key("day", stripe -> stripe.day().date().toString())
+          .key("network", stripe -> stripe.day().network())
+          .key("stripe", Stripe::number)
+          .column("orders", stripe -> stripe.figures().orders())
+          .column("sales_fen", stripe -> stripe.figures().salesFen())
+          .column("commission_fen", stripe -> stripe.figures().commissionFen())
+          .column("rebate_fen", stripe -> stripe.figures().rebateFen())
+          .column("released_fen", stripe -> stripe.figures().releasedFen())
+          .column("clawback_fen", stripe -> stripe.figures().clawbackFen());
+
+  private TotalsTable() {}
+
+  public static DailyTotals read(Handle sql) {
+    DailyTotals totals = new DailyTotals();
+    sql.select("SELECT daily_totals.*, CAST(day AS CHAR) AS date FROM daily_totals")
+        .map(
+            Row.as(
+                row ->
+                    Map.entry(
+                        new Day(LocalDate.parse(row.text("date")), row.text("network")),
+                        new Figures(
+                            row.number("orders"),
+                            row.number("sales_fen"),
+                            row.number("commission_fen"),
+                            row.number("rebate_fen"),
+                            row.number("released_fen"),
+                            row.number("clawback_fen")))))
+        .forEach(stripe -> totals.add(stripe.getKey(), stripe.getValue()));
+    return totals;
+  }
+
+  static void add(Handle sql, DailyTotals change) {
+    int stripe = ThreadLocalRandom.current().nextInt(STRIPES);
+    TOTALS.add(
+        sql,
+        change.days().entrySet().stream()
+            .map(day -> new Stripe(day.getKey(), stripe, day.getValue()))
+            .toList());
+  }
+}

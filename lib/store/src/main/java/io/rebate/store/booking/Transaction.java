@@ -1,0 +1,140 @@
+package io.rebate.store.booking;
+
+import io.rebate.core.message.Invalidation;
+import io.rebate.core.message.Invalidation.AccountChange;
+import io.rebate.core.message.Invalidation.OrderChange;
+import io.rebate.core.message.Invalidation.ProductChange;
+import io.rebate.core.money.Change;
+import io.rebate.core.money.DailyTotals;
+import io.rebate.core.money.Entry;
+import io.rebate.core.money.Order;
+import io.rebate.core.order.Facts;
+import io.rebate.core.order.OrderKey;
+import io.rebate.core.rulebook.RuleIndex;
+import io.rebate.store.Database;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@link Books#transact}. It gathers what changes, and writes the sums at the end. */
+public final class Transaction {
+  private static final SecureRandom OUTBOX_IDS = new SecureRandom();
+
+  private final Handle sql;
+  private final Rulebooks rulebooks;
+  private final Accounts accounts = new Accounts();
+  private final DailyTotals totals = new DailyTotals();
+  private final List<OrderChange> changedOrders = new ArrayList<>();
+  private final List<ProductChange> changedProducts = new ArrayList<>();
+  private long publishedRulebook;
+  private @Nullable Controls controls;
+
+  Transaction(Handle sql, Rulebooks rulebooks) {
+    this.sql = sql;
+    this.rulebooks = rulebooks;
+  }
+
+  public Handle sql() {
+    return sql;
+  }
+
+  /** The database's clock, read once. */
+  public Instant now() {
+    return controls().now();
+  }
+
+  /** Merges events into their orders, and posts what that changes. */
+  public List<Change> book(Collection<Facts> events) {
+    SortedMap<OrderKey, Facts> news = new TreeMap<>();
+    events.forEach(event -> news.merge(event.key(), event, Facts::merge));
+    Instant now = now();
+    Map<OrderKey, Order> stored = OrderTable.lock(sql, news.keySet());
+
+    List<Order> before =
+        news.keySet().stream().map(key -> stored.getOrDefault(key, Order.unknown(key))).toList();
+    List<Order> merged = new ArrayList<>(before.size());
+    news.values().forEach(facts -> merged.add(before.get(merged.size()).with(facts)));
+    List<Order> resolved = new Resolver(this).resolve(merged);
+
+    List<Change> changes = new ArrayList<>();
+    for (int i = 0; i < before.size(); i++) {
+      Order after = resolved.get(i).bookedOver(before.get(i), now);
+      if (after.version() != before.get(i).version()) {
+        changes.add(new Change(before.get(i), after));
+      }
+    }
+    OrderTable.write(sql, changes);
+    UnownedOrders.track(sql, changes);
+    changes.forEach(this::post);
+    return changes;
+  }
+
+  /** Appends to the ledger. The accounts and the day's totals follow. */
+  public void post(Entry entry) {
+    accounts.post(entry);
+    totals.add(entry, now());
+  }
+
+  private void post(Change change) {
+    Order after = change.after();
+    accounts.subtract(change.before());
+    accounts.add(after);
+    totals.subtract(change.before());
+    totals.add(after);
+    change.entries().forEach(this::post);
+    if (after.facts().snapshot() != null) {
+      changedOrders.add(
+          new OrderChange(after.key().network(), after.key().orderId(), after.version()));
+    }
+  }
+
+  /** Has the caches drop a product that this transaction wrote. */
+  public void changed(ProductChange product) {
+    changedProducts.add(product);
+  }
+
+  void published(long rulebookVersion) {
+    publishedRulebook = rulebookVersion;
+  }
+
+  RuleIndex rulesInForceAt(Instant time) {
+    return rulebooks.inForceAt(sql, controls().rulebookVersion(), time);
+  }
+
+  private Controls controls() {
+    if (controls == null) {
+      controls = Controls.share(sql);
+    }
+    return controls;
+  }
+
+  @Nullable Invalidation finish() {
+    List<AccountChange> changedAccounts = accounts.write(sql, this::now);
+    TotalsTable.add(sql, totals);
+    if (changedAccounts.isEmpty()
+        && changedOrders.isEmpty()
+        && changedProducts.isEmpty()
+        && publishedRulebook == 0) {
+      return null;
+    }
+    Invalidation invalidation =
+        new Invalidation(
+            OUTBOX_IDS.nextLong(1, Long.MAX_VALUE),
+            changedAccounts,
+            changedOrders,
+            changedProducts,
+            publishedRulebook);
+    sql.execute(
+        "INSERT INTO outbox (id, created_at, invalidation) VALUES (?, " + Database.NOW + ", ?)",
+        invalidation.id(),
+        invalidation.encode());
+    return invalidation;
+  }
+}

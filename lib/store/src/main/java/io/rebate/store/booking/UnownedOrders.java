@@ -1,0 +1,79 @@
+package io.rebate.store.booking;
+
+import io.rebate.core.money.Change;
+import io.rebate.core.money.Order;
+import io.rebate.core.order.OrderKey;
+import io.rebate.store.sql.Row;
+import io.rebate.store.sql.Table;
+import java.util.ArrayList;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
+/**
+ * The orders that wait for a binding, by tag.
+ *
+ * <p>An order and its binding may be written at the same moment, each unseen by the other. So each
+ * writes first and looks second. The order inserts its tags here, then reads the bindings again.
+ * The binding commits, with a row in {@code adoptions} that outlives a crash, then reads these tags
+ * with a lock, which waits for an insert that is not committed yet. If the order's second look
+ * misses the binding, its tags were already in place for the binding to find.
+ */
+final class UnownedOrders {
+  /** The second look found a binding: the batch runs again. */
+  static final class BoundMeanwhile extends RuntimeException {}
+
+  private record Tag(OrderKey order, String text) {}
+
+  private static final Table<Tag> TAGS =
+      new Table<Tag>("unowned_tags")
+          .key("network", tag -> tag.order().network())
+          .key("tag", Tag::text)
+          .key("order_id", tag -> tag.order().orderId());
+
+  private UnownedOrders() {}
+
+  static void track(Handle sql, List<Change> changes) {
+    List<Tag> gone = new ArrayList<>();
+    List<Tag> added = new ArrayList<>();
+    List<Order> waiting = new ArrayList<>();
+    for (Change change : changes) {
+      List<String> before = change.before().openTags();
+      List<String> after = change.after().openTags();
+      if (!before.equals(after)) {
+        OrderKey key = change.after().key();
+        before.stream().filter(t -> !after.contains(t)).forEach(t -> gone.add(new Tag(key, t)));
+        after.stream().filter(t -> !before.contains(t)).forEach(t -> added.add(new Tag(key, t)));
+        waiting.add(change.after());
+      }
+    }
+    delete(sql, gone);
+    TAGS.insert(sql, added);
+    if (!Bindings.holders(sql, waiting).isEmpty()) {
+      throw new BoundMeanwhile();
+    }
+  }
+
+  /** To be called outside a transaction, so that its locks end with it. */
+  static List<OrderKey> page(Handle sql, String network, String tag, String after, int limit) {
+    return sql.select(
+            "SELECT network, order_id FROM unowned_tags WHERE network = ? AND tag = ?"
+                + " AND order_id > ? ORDER BY order_id LIMIT ? LOCK IN SHARE MODE",
+            network,
+            tag,
+            after,
+            limit)
+        .map(Row.as(OrderTable::key))
+        .list();
+  }
+
+  private static void delete(Handle sql, List<Tag> tags) {
+    if (tags.isEmpty()) {
+      return;
+    }
+    PreparedBatch batch =
+        sql.prepareBatch("DELETE FROM unowned_tags WHERE network = ? AND tag = ? AND order_id = ?");
+    tags.forEach(tag -> batch.add(tag.order().network(), tag.text(), tag.order().orderId()));
+    batch.execute();
+  }
+}
