@@ -24,6 +24,7 @@
     <module>cache-writer</module>
     <module>query-api</module>
     <module>gateway</module>
+    <module>tools/flink</module>
     <module>tools/cli</module>
     <module>tools/e2e</module>
   </modules>

@@ -74,9 +74,10 @@ public final class MySqlServer extends Server {
     return url(schema, user, userPassword);
   }
 
+  /** It has no ampersand, so a shell can read it from a file of variables without quotes. */
   public String url(String schema, String user, String userPassword) {
-    return "jdbc:mysql://%s/%s?user=%s&password=%s&sslMode=DISABLED&allowPublicKeyRetrieval=true"
-        .formatted(address(), schema, user, userPassword);
+    return "jdbc:mysql://%s:%s@%s/%s?allowPublicKeyRetrieval=true"
+        .formatted(user, userPassword, address(), schema);
   }
 
   @Override

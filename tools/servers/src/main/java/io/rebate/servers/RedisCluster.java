@@ -79,7 +79,7 @@ public final class RedisCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    nodes.forEach(Server::stop);
+    nodes.forEach(Server::close);
   }
 
   private void claimSlots(int primary) {

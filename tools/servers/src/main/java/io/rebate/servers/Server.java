@@ -30,6 +30,7 @@ public abstract class Server implements AutoCloseable {
   private final List<Integer> ports;
   private volatile @Nullable Process process;
   private volatile long logStart;
+  private boolean closed;
 
   protected Server(String name, Path root, List<Integer> ports) {
     this.name = name;
@@ -90,6 +91,9 @@ public abstract class Server implements AutoCloseable {
 
   /** Starts it without waiting, so that several servers can start at once. */
   public final synchronized void launch() {
+    if (closed) {
+      throw new ServerException(name + " is closed");
+    }
     if (isRunning()) {
       return;
     }
@@ -99,6 +103,8 @@ public abstract class Server implements AutoCloseable {
         Files.createDirectories(folder);
       }
       ProcessBuilder builder = Processes.tethered(prepare()).directory(folder().toFile());
+      // Each process gets only the secrets that it needs.
+      builder.environment().keySet().removeIf(variable -> variable.startsWith("REBATE_"));
       environment(builder.environment());
       logStart = log().toFile().length();
       process = builder.redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile())).start();
@@ -171,8 +177,10 @@ public abstract class Server implements AutoCloseable {
     signal("CONT");
   }
 
+  /** Stops it for good, so that a start on another thread can't come after. */
   @Override
-  public final void close() {
+  public final synchronized void close() {
+    closed = true;
     stop();
   }
 
@@ -182,6 +190,7 @@ public abstract class Server implements AutoCloseable {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-XX:+ExitOnOutOfMemoryError");
     command.add("-XX:-UsePerfData");
+    command.add("-Dfile.encoding=UTF-8");
     // Without it, a socket on 127.0.0.1 is listed as an IPv6 one.
     command.add("-Djava.net.preferIPv4Stack=true");
     command.addAll(List.of(options));

@@ -73,7 +73,7 @@ class ServersTest {
     try (RedisCluster cluster = TestServers.newRedisCluster()) {
       assertThat(cluster.primaries()).isEqualTo(cluster.nodes().subList(0, 3));
 
-      cluster.close();
+      cluster.nodes().forEach(Server::stop);
       cluster.start();
 
       assertThat(cluster.primaries()).hasSize(3);

@@ -1,0 +1,32 @@
+package io.rebate.cli.stack;
+
+import com.google.common.base.Throwables;
+import io.rebate.servers.ServerException;
+import io.rebate.service.settings.Settings;
+import io.rebate.service.settings.SettingsException;
+import io.rebate.store.Database;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** MySQL for a command, which should fail at once where a service would wait. */
+public final class Databases {
+  private static final Duration CONNECT_LIMIT = Duration.ofSeconds(10);
+
+  private Databases() {}
+
+  public static Database open(Settings settings, Duration statementLimit) {
+    String url = settings.mysql().url();
+    // The driver would quote the URL, and with it the password.
+    if (!url.startsWith("jdbc:mysql:")) {
+      throw SettingsException.wrong("mysql.url", "must start with jdbc:mysql:");
+    }
+    try {
+      DriverManager.getConnection(url, Database.driverProperties(CONNECT_LIMIT)).close();
+    } catch (SQLException e) {
+      String cause = Throwables.getRootCause(e).getMessage();
+      throw new ServerException("cannot connect to MySQL: " + cause, e);
+    }
+    return new Database(url, 2, statementLimit);
+  }
+}
