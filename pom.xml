@@ -35,6 +35,7 @@
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.2</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <nullaway.options/>
   </properties>
 
   <dependencyManagement>
@@ -343,7 +344,7 @@
                 </goals>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rebate</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rebate ${nullaway.options}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -28,7 +28,7 @@ public final class Json {
   public static final JsonMapper MAPPER =
       JsonMapper.builder()
           .addModule(new JavaTimeModule())
-          .addModule(timesAsText())
+          .addModule(strictValues())
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
           .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
@@ -73,9 +73,11 @@ public final class Json {
     }
   }
 
-  /** Jackson would read a hold of {@code 15} as 15 seconds. */
-  private static SimpleModule timesAsText() {
-    return new SimpleModule("times-as-text")
+  /** Jackson would read a hold of {@code 15} as 15 seconds, and a cap of "null" as no cap. */
+  private static SimpleModule strictValues() {
+    return new SimpleModule("strict-values")
+        .addDeserializer(Long.class, text(Long::valueOf, "a whole number"))
+        .addDeserializer(Integer.class, text(Integer::valueOf, "a whole number"))
         .addDeserializer(Duration.class, text(Duration::parse, "an ISO 8601 duration such as P15D"))
         .addDeserializer(
             Instant.class, text(Json::time, "an RFC 3339 time such as 2026-11-11T00:00:00+08:00"));
@@ -94,7 +96,7 @@ public final class Json {
       public T deserialize(JsonParser parser, DeserializationContext context) throws IOException {
         try {
           return parse.apply(parser.getText());
-        } catch (DateTimeException e) {
+        } catch (DateTimeException | NumberFormatException e) {
           throw JsonMappingException.from(parser, "must be " + expected);
         }
       }

@@ -10,6 +10,11 @@ public record Topics(String prefix) {
     return prefix + ".orders." + network;
   }
 
+  /** The orders job's consumer group. All before its committed offsets is booked. */
+  public String ordersGroup() {
+    return prefix + ".orders-job";
+  }
+
   /** What each transaction changed, for the cache-writer. One partition. */
   public String invalidations() {
     return prefix + ".invalidations";

@@ -1,0 +1,37 @@
+package io.rebate.jobs;
+
+import io.rebate.core.order.Facts;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** From the networks' payloads to booked orders. */
+final class OrdersJob {
+  private OrdersJob() {}
+
+  static void define(StreamExecutionEnvironment env, JobSettings settings) {
+    SingleOutputStreamOperator<Facts> events =
+        env.fromSource(
+                Connectors.payloads(settings), WatermarkStrategy.noWatermarks(), "Network payloads")
+            .uid("payloads")
+            .process(new ReadRows(settings.networks(), settings.topics()))
+            .name("Read rows")
+            .uid("read-rows");
+
+    events
+        .getSideOutput(ReadRows.DEAD_LETTERS)
+        .sinkTo(Connectors.deadLetters(settings))
+        .name("Dead letters")
+        .uid("dead-letters");
+
+    DataStream<Facts> news =
+        events
+            .keyBy(event -> event.key().toString())
+            .filter(new DropRepeats(settings.dedupeFor()))
+            .name("Drop repeats")
+            .uid("drop-repeats");
+
+    Book.into(settings, "Book orders", news.partitionCustom(Book.BY_OWNER, Book::likelyOwner));
+  }
+}

@@ -1,0 +1,35 @@
+package io.rebate.jobs;
+
+import io.rebate.core.order.Facts;
+import io.rebate.store.booking.DueOrders.Due;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
+
+/** Releases rebates whose hold has passed. It keeps no state: the due times are in MySQL. */
+final class SettlementJob {
+  private SettlementJob() {}
+
+  static void define(StreamExecutionEnvironment env, JobSettings settings) {
+    DataStream<Facts> due =
+        env.fromSource(
+                SweepDueOrders.source(settings.mysql()),
+                WatermarkStrategy.noWatermarks(),
+                "Holds that have passed")
+            .setParallelism(1)
+            .uid("due-pages")
+            .flatMap((List<Due> page, Collector<Due> out) -> page.forEach(out::collect))
+            .returns(Due.class)
+            .setParallelism(1)
+            .name("Due orders")
+            .uid("due-orders")
+            .partitionCustom(Book.BY_OWNER, order -> Long.hashCode(order.userId()))
+            .map(order -> Facts.none(order.key()))
+            .name("Look again")
+            .uid("look-again");
+
+    Book.into(settings, "Settle orders", due);
+  }
+}

@@ -1,0 +1,70 @@
+package io.rebate.jobs;
+
+import static io.rebate.jobs.TestInstall.LONG_AGO;
+import static io.rebate.jobs.TestInstall.event;
+import static io.rebate.jobs.TestInstall.order;
+import static io.rebate.jobs.TestInstall.refund;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rebate.core.order.Facts;
+import java.time.Duration;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.operators.StreamFilter;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class DropRepeatsTest {
+  private static final Duration MEMORY = Duration.ofDays(3);
+
+  private KeyedOneInputStreamOperatorTestHarness<String, Facts, Facts> harness;
+
+  @BeforeEach
+  void open() throws Exception {
+    harness =
+        new KeyedOneInputStreamOperatorTestHarness<>(
+            new StreamFilter<>(new DropRepeats(MEMORY)), e -> e.key().toString(), Types.STRING);
+    harness.open();
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    harness.close();
+  }
+
+  @Test
+  void dropsRepeatsAndOlderSnapshotsButNotATieThatWins() throws Exception {
+    assertThat(passes(order("A", "paid", LONG_AGO.plusSeconds(1)))).isTrue();
+    assertThat(passes(order("A", "paid", LONG_AGO.plusSeconds(1)))).isFalse();
+    assertThat(passes(order("A", "received", LONG_AGO))).isFalse();
+    assertThat(passes(order("A", "invalid", LONG_AGO.plusSeconds(1)))).isTrue();
+    assertThat(passes(order("B", "paid", LONG_AGO))).isTrue();
+  }
+
+  @Test
+  void remembersABoundedNumberOfRefunds() throws Exception {
+    for (int i = 1; i <= 17; i++) {
+      assertThat(passes(refund("A", "R" + i, "open"))).isTrue();
+    }
+
+    assertThat(passes(refund("A", "R16", "open"))).isFalse();
+    assertThat(passes(refund("A", "R16", "succeeded"))).isTrue();
+    assertThat(passes(refund("A", "R17", "open"))).isTrue();
+  }
+
+  @Test
+  void forgetsAnOrderAfterItsTime() throws Exception {
+    assertThat(passes(order("A", "paid", LONG_AGO))).isTrue();
+
+    harness.setStateTtlProcessingTime(MEMORY.toMillis());
+
+    assertThat(passes(order("A", "paid", LONG_AGO))).isTrue();
+  }
+
+  private boolean passes(String json) throws Exception {
+    harness.getOutput().clear();
+    harness.processElement(event(json), 0);
+    return !harness.getOutput().isEmpty();
+  }
+}
