@@ -1,0 +1,142 @@
+package io.rebate.e2e.model;
+
+import io.rebate.cli.sale.Setup;
+import io.rebate.cli.sale.Setup.Binding;
+import io.rebate.cli.sale.Setup.Product;
+import io.rebate.cli.sale.Setup.Rule;
+import io.rebate.cli.sale.Setup.Rulebook;
+import io.rebate.cli.sale.Source;
+import io.rebate.cli.sale.Story;
+import io.rebate.cli.sale.Story.Outcome;
+import io.rebate.cli.sale.Story.Refund;
+import io.rebate.cli.sale.Story.Report;
+import io.rebate.cli.sale.Story.Stage;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The money rules written a second time, to judge the product by. It sees each order's whole story
+ * at once, where the product sees shuffled payloads, and it imports nothing of the product.
+ */
+public final class Model {
+  private final Setup setup;
+  private final Map<Tag, Binding> bindings = new HashMap<>();
+
+  private record Tag(Source source, @Nullable String text) {}
+
+  public Model(Setup setup) {
+    this.setup = setup;
+    setup.bindings().forEach(b -> bindings.put(new Tag(b.source(), b.tag()), b));
+  }
+
+  /** Of every user in the setup, once all the stories are told. */
+  public Map<Long, Balance> balances(Iterable<Story> stories, Instant now) {
+    Map<Long, Balance> balances = new TreeMap<>();
+    setup.users().forEach(user -> balances.put(user, Balance.ZERO));
+    for (Story story : stories) {
+      Verdict verdict = verdict(story, now);
+      if (verdict.userId() != null) {
+        balances.merge(verdict.userId(), verdict.balance(), Balance::plus);
+      }
+    }
+    return balances;
+  }
+
+  public Verdict verdict(Story story, Instant now) {
+    Report report = LastWord.of(story.reports());
+    List<Refund> refunds = LastWord.ofEach(story.refunds());
+    boolean flagCounts = story.source() != Source.TAOBAO || refunds.isEmpty();
+    boolean disputed =
+        (report.flagged() && flagCounts)
+            || refunds.stream().anyMatch(r -> r.outcome() == Outcome.OPEN);
+    String status = report.stage().name().toLowerCase(Locale.ROOT);
+    Long user = owner(story);
+    if (user == null || report.stage() == Stage.UNPAID || report.stage() == Stage.INVALID) {
+      return new Verdict(user, status, disputed, report.paidFen(), 0, null);
+    }
+    Rule rule = rule(story, user);
+    long rebate = commission(story, report, refunds) * rule.shareBps() / 10_000;
+    if (rule.capFen() != null && rebate > rule.capFen()) {
+      rebate = rule.capFen();
+    }
+    Instant releaseAt =
+        report.confirmedAt() == null ? null : report.confirmedAt().plus(rule.hold());
+    if (releaseAt != null
+        && !releaseAt.isAfter(now)
+        && !disputed
+        && report.commissionFen() != null) {
+      status = "settled";
+    }
+    return new Verdict(user, status, disputed, report.paidFen(), rebate, releaseAt);
+  }
+
+  private long commission(Story story, Report report, List<Refund> refunds) {
+    long estimate =
+        isListed(story) ? report.paidFen() * story.product().commissionBps() / 10_000 : 0;
+    long refunded =
+        refunds.stream()
+            .filter(r -> r.outcome() == Outcome.SUCCEEDED)
+            .mapToLong(Refund::commissionFen)
+            .sum();
+    return Math.max(0, Objects.requireNonNullElse(report.commissionFen(), estimate) - refunded);
+  }
+
+  private @Nullable Long owner(Story story) {
+    if (story.namedUser() != null) {
+      return story.namedUser();
+    }
+    Source source = story.source();
+    String personal = story.member() == null ? null : source.personalTag(story.member());
+    for (Tag tag :
+        List.of(new Tag(source, personal), new Tag(source, source.channelTag(story.channel())))) {
+      Binding binding = bindings.get(tag);
+      if (binding != null
+          && (binding.from() == null || !binding.from().isAfter(story.createdAt()))) {
+        return binding.userId();
+      }
+    }
+    return null;
+  }
+
+  private Rule rule(Story story, long user) {
+    Rulebook rulebook =
+        setup.rulebooks().stream()
+            .filter(version -> !version.effectiveFrom().isAfter(story.createdAt()))
+            .reduce((older, newer) -> newer)
+            .orElseThrow();
+    return rulebook.rules().stream()
+        .filter(
+            rule ->
+                rule.match().entrySet().stream()
+                    .allMatch(c -> holds(c.getKey(), c.getValue(), story, user, rulebook)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private boolean holds(String field, String value, Story story, long user, Rulebook rulebook) {
+    Product product = story.product();
+    boolean known = story.described() || isListed(story);
+    return switch (field) {
+      case "network" -> value.equals(story.source().network());
+      case "itemId" -> value.equals(product.id());
+      case "shopId" -> known && value.equals(product.shopId());
+      case "categoryId" -> known && value.equals(product.categoryId());
+      case "channelGroup" ->
+          rulebook.channelGroups().getOrDefault(value, List.of()).contains(story.channel());
+      case "level" -> value.equals(setup.levels().get(user));
+      case "from" -> !story.createdAt().isBefore(Instant.parse(value));
+      case "until" -> story.createdAt().isBefore(Instant.parse(value));
+      default -> throw new IllegalArgumentException("no rule matches on " + field);
+    };
+  }
+
+  private boolean isListed(Story story) {
+    return setup.catalogue().contains(story.product());
+  }
+}
