@@ -83,6 +83,7 @@ public final class FlinkCluster {
     var request = new HashMap<String, Object>();
     request.put("entryClass", "io.rebate.jobs.Jobs");
     request.put("programArgsList", job.arguments(settings));
+    request.put("parallelism", defaultParallelism());
     if (checkpoint != null) {
       request.put("savepointPath", checkpoint);
       request.put("claimMode", "CLAIM");
@@ -135,6 +136,15 @@ public final class FlinkCluster {
   /** Whether the job last failed because it could not restore its state. */
   public boolean hasUnreadableState(String id) {
     return !run(id).isWhole() && isAboutState(lastFailure(id));
+  }
+
+  /** A request that names no parallelism gets 1, whatever the cluster's default. */
+  private int defaultParallelism() {
+    return Streams.stream(rest.get("/jobmanager/config"))
+        .filter(setting -> setting.path("key").asText().equals("parallelism.default"))
+        .mapToInt(setting -> setting.path("value").asInt(1))
+        .findFirst()
+        .orElse(1);
   }
 
   private static boolean isAboutState(String failure) {
