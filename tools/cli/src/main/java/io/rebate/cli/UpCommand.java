@@ -1,14 +1,11 @@
 package io.rebate.cli;
 
 import com.google.common.collect.Maps;
-import io.rebate.cli.stack.DataFolder;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.cli.stack.Plan;
-import io.rebate.servers.ServerException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -49,10 +46,8 @@ final class UpCommand extends Subcommand implements Callable<Integer> {
           commandLine(), "--port-base must be from %d to %d".formatted(LOWEST_BASE, HIGHEST_BASE));
     }
     Path folder = data != null ? data : demo ? Target.DEMO : Target.DEFAULT;
-    Path demoMark = folder.resolve("demo");
-    if (demo && DataFolder.hasStack(folder) && !Files.exists(demoMark)) {
-      throw new ServerException(
-          folder + " has run without --demo, so its books may be real; choose another --data");
+    if (demo) {
+      new DemoFolder(folder).requireNoRealBooks();
     }
     var stack =
         new LocalStack(
@@ -60,11 +55,7 @@ final class UpCommand extends Subcommand implements Callable<Integer> {
                 .withRedisCluster(redisCluster)
                 .withVariables(Maps.filterKeys(System.getenv(), key -> key.startsWith("REBATE_"))),
             this::progress);
-    if (demo) {
-      Files.writeString(demoMark, "The orders in this folder are simulated.\n");
-    } else {
-      Files.deleteIfExists(demoMark);
-    }
+    new DemoFolder(folder).setDemo(demo);
     Foreground.run(
         () -> start(stack, folder),
         () -> {
@@ -78,6 +69,7 @@ final class UpCommand extends Subcommand implements Callable<Integer> {
   private void start(LocalStack stack, Path folder) {
     progress("starting in " + folder);
     stack.startAll();
+    String curl = demo ? new DemoFolder(folder).play(stack, this::progress) : "";
     out()
         .printf(
             Locale.ROOT,
@@ -95,6 +87,9 @@ final class UpCommand extends Subcommand implements Callable<Integer> {
             stack.url(Part.FLINK),
             folder.resolve("env"),
             folder.resolve("logs"));
+    if (demo) {
+      out().println("Try:\n  " + curl);
+    }
   }
 
   private void progress(String step) {

@@ -1,0 +1,64 @@
+package io.rebate.cli;
+
+import io.rebate.cli.flink.Job;
+import io.rebate.cli.sale.Demo;
+import io.rebate.cli.stack.DataFolder;
+import io.rebate.cli.stack.LocalStack;
+import io.rebate.cli.stack.Part;
+import io.rebate.servers.Secrets;
+import io.rebate.servers.ServerException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** Keeps simulated orders out of real books, and plays the sale once in a folder. */
+record DemoFolder(Path folder) {
+  void requireNoRealBooks() {
+    if (DataFolder.hasStack(folder) && !Files.exists(mark())) {
+      throw new ServerException(
+          folder + " has run without --demo, so its books may be real; choose another --data");
+    }
+  }
+
+  void setDemo(boolean demo) throws IOException {
+    if (!demo) {
+      Files.deleteIfExists(mark());
+    } else if (!Files.exists(mark())) {
+      Files.createFile(mark());
+    }
+  }
+
+  /** Plays the sale unless that is done, and returns a command that reads a user's balance. */
+  String play(LocalStack stack, Consumer<String> progress) {
+    var keys = stack.settings().secrets();
+    try {
+      if (Files.size(mark()) == 0) {
+        progress.accept("playing a sale");
+        String sent = Demo.play(URI.create(stack.url(Part.GATEWAY)), keys.adminKey().orElseThrow());
+        // Booking drains before a checkpoint, so what the job has read is then in the books.
+        stack.flink().checkpoint(Job.ORDERS);
+        Files.writeString(mark(), sent);
+      }
+      progress.accept("the sale: " + Files.readString(mark()));
+      // From a file, so that the key is on no screen and no command line.
+      Path header = stack.folder().resolve("app-key.header");
+      Secrets.write(header, "Authorization: Bearer " + keys.appKey().orElseThrow() + "\n");
+      return "curl -H %s %s/v1/users/%d/balance"
+          .formatted(shellWord("@" + header), stack.url(Part.QUERY_API), Demo.USER_ID);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static String shellWord(String text) {
+    return text.matches("[\\w@./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  /** Empty until the sale is played, and then it says what was sent. */
+  private Path mark() {
+    return folder.resolve("demo");
+  }
+}
