@@ -8,6 +8,10 @@
   <!-- Each change in the state of a job or task, with its cause. -->
   <logger name="org.apache.flink.runtime.executiongraph" level="INFO"/>
   <logger name="io.rebate" level="INFO"/>
+  <!-- They warn on every start, of Kerberos tokens and long metric names. -->
+  <logger name="org.apache.flink.runtime.security.token" level="ERROR"/>
+  <logger name="org.apache.flink.metrics.MetricGroup" level="ERROR"/>
+  <logger name="org.apache.flink.runtime.metrics.util.MetricUtils" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="out"/>
   </root>

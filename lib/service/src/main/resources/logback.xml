@@ -11,6 +11,8 @@
   <logger name="io.rebate" level="info"/>
   <!-- While a broker is away, it warns of each attempt to connect. -->
   <logger name="org.apache.kafka.clients.NetworkClient" level="error"/>
+  <!-- It warns of every MySQL after 8.1. -->
+  <logger name="org.flywaydb.core.internal.database.base.Database" level="error"/>
 
   <!-- Below this level, libraries print their configuration, addresses included. -->
   <root level="warn">

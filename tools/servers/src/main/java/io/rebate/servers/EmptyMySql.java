@@ -26,11 +26,13 @@ final class EmptyMySql {
 
   private static Path initialize(Path empty, Path program, String version) throws IOException {
     Path draft = draftOf(empty);
+    Path base = program.toRealPath().resolveSibling("..").normalize();
     List<String> command =
         version.contains("MariaDB")
             ? List.of(
-                installer(program),
+                base.resolve("bin/mariadb-install-db").toString(),
                 "--no-defaults",
+                "--basedir=" + base,
                 "--auth-root-authentication-method=normal",
                 "--skip-name-resolve",
                 "--skip-test-db",
@@ -49,12 +51,6 @@ final class EmptyMySql {
       }
     }
     return Files.move(draft, empty);
-  }
-
-  private static String installer(Path program) {
-    return Processes.find("mariadb-install-db")
-        .orElse(program.resolveSibling("mariadb-install-db"))
-        .toString();
   }
 
   /** A folder gets its real name only when it is complete. */

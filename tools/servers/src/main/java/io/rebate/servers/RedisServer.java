@@ -34,7 +34,7 @@ public final class RedisServer extends Server {
   public Jedis connect() {
     return new Jedis(
         new HostAndPort(Ports.HOST, port()),
-        DefaultJedisClientConfig.builder().password(password).build());
+        DefaultJedisClientConfig.builder().password(password).autoNegotiateProtocol(false).build());
   }
 
   @Override
