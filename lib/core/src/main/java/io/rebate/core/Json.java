@@ -1,5 +1,6 @@
 package io.rebate.core;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -7,8 +8,10 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
@@ -78,9 +81,21 @@ public final class Json {
     return new SimpleModule("strict-values")
         .addDeserializer(Long.class, text(Long::valueOf, "a whole number"))
         .addDeserializer(Integer.class, text(Integer::valueOf, "a whole number"))
+        .addSerializer(Duration.class, new InDays())
         .addDeserializer(Duration.class, text(Duration::parse, "an ISO 8601 duration such as P15D"))
         .addDeserializer(
             Instant.class, text(Json::time, "an RFC 3339 time such as 2026-11-11T00:00:00+08:00"));
+  }
+
+  /** A hold that was written as P15D reads back so, and not as PT360H. */
+  private static final class InDays extends JsonSerializer<Duration> {
+    @Override
+    public void serialize(Duration value, JsonGenerator out, SerializerProvider unused)
+        throws IOException {
+      long days = value.toDays();
+      out.writeString(
+          days > 0 && value.minusDays(days).isZero() ? "P" + days + "D" : value.toString());
+    }
   }
 
   private static Instant time(String text) {
