@@ -42,7 +42,7 @@ final class SendCommand extends Subcommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Settings settings = target.settings();
-    Network network = network(Networks.parse(settings.networks()));
+    Network network = network(settings.networks());
     files.forEach(this::requireReadable);
     var sender = new Sender(network, new Callbacks(settings), out(), err());
     for (String file : files) {

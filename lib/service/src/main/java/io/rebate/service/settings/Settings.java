@@ -1,5 +1,6 @@
 package io.rebate.service.settings;
 
+import io.rebate.core.format.Networks;
 import io.rebate.core.message.Topics;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithConverter;
@@ -33,7 +34,8 @@ public interface Settings {
   }
 
   @WithDefault("taobao,pdd,jd,native")
-  String networks();
+  @WithConverter(Values.NetworkList.class)
+  Networks networks();
 
   Mysql mysql();
 
@@ -63,7 +65,12 @@ public interface Settings {
     Optional<String> givenUrl();
 
     default String url() {
-      return givenUrl().orElseThrow(() -> SettingsException.missing("mysql.url"));
+      String url = givenUrl().orElseThrow(() -> SettingsException.missing("mysql.url"));
+      if (!url.startsWith("jdbc:mysql:")) {
+        // The pool would refuse it too, but quote it, password and all.
+        throw SettingsException.wrong("mysql.url", "must start with jdbc:mysql://");
+      }
+      return url;
     }
   }
 
@@ -151,6 +158,9 @@ public interface Settings {
 
     @WithDefault("8")
     int mysqlConnections();
+
+    @WithDefault("PT10S")
+    Duration mysqlTimeout();
 
     @WithDefault("1000")
     int maxRequests();

@@ -1,6 +1,7 @@
 package io.rebate.service.settings;
 
 import com.google.common.primitives.Ints;
+import io.rebate.core.format.Networks;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import org.eclipse.microprofile.config.spi.Converter;
@@ -14,6 +15,14 @@ public final class Values {
     @Override
     public Integer convert(String text) {
       return wholeNumber(text, 0, 65_535);
+    }
+  }
+
+  /** As in {@code taobao,douyin=native}. */
+  public static final class NetworkList implements Converter<Networks> {
+    @Override
+    public Networks convert(String text) {
+      return Networks.parse(text);
     }
   }
 

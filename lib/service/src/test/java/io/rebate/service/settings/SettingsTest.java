@@ -66,10 +66,12 @@ class SettingsTest {
       variables.put("REBATE_" + name, name + ",${x}\\");
     }
 
+    variables.put("REBATE_MYSQL_URL", "jdbc:mysql://db/x?password=a,${x}");
+
     Settings settings = Settings.load(SHIPPED, variables);
 
     assertThat(settings.kafka().servers()).isEqualTo("KAFKA,${x}\\");
-    assertThat(settings.mysql().url()).isEqualTo("MYSQL_URL,${x}\\");
+    assertThat(settings.mysql().url()).endsWith("password=a,${x}");
     assertThat(settings.secrets().jwtSecret()).contains("JWT_SECRET,${x}\\");
     assertThat(settings.kafka().client()).containsOnlyKeys("sasl.jaas.config");
     assertThat(settings + " " + settings.secrets()).doesNotContain("JWT_SECRET");
@@ -83,6 +85,7 @@ class SettingsTest {
     "http.idle-timeout, 10s, ISO 8601",
     "kafka.timeout, -PT1S, at least",
     "kafka.topic-prefix, a b, letters",
+    "networks, douyin, not a format",
     "log.level, loud, loud",
     "http.host, '', empty"
   })
@@ -106,5 +109,7 @@ class SettingsTest {
 
     assertThatThrownBy(() -> settings.mysql().url())
         .hasMessage("The setting mysql.url (REBATE_MYSQL_URL) is not set");
+    assertThatThrownBy(() -> Settings.of(Map.of("mysql.url", "mysql://u:secret@db")).mysql().url())
+        .hasMessage("The setting mysql.url (REBATE_MYSQL_URL) must start with jdbc:mysql://");
   }
 }

@@ -24,7 +24,7 @@ public enum Job {
         "--topic-prefix",
         settings.kafka().topicPrefix(),
         "--networks",
-        settings.networks());
+        settings.networks().toString());
   }
 
   private String word() {

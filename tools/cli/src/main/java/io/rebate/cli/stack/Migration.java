@@ -1,6 +1,5 @@
 package io.rebate.cli.stack;
 
-import io.rebate.core.format.Networks;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.servers.Home;
 import io.rebate.service.Kafka;
@@ -30,6 +29,6 @@ public final class Migration {
   }
 
   public static void topics(Settings settings) {
-    new Kafka(settings.kafka()).createTopics(Networks.parse(settings.networks()).names());
+    new Kafka(settings.kafka()).createTopics(settings.networks().names());
   }
 }
