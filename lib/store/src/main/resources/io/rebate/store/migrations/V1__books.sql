@@ -185,5 +185,6 @@ CREATE TABLE dead_letters (
   payload         MEDIUMBLOB NOT NULL,
   truncated       BOOLEAN NOT NULL,
   replayed_at     BIGINT,
-  UNIQUE KEY by_origin (topic, topic_partition, topic_offset, row_index, received_at)
+  UNIQUE KEY by_origin (topic, topic_partition, topic_offset, row_index, received_at),
+  KEY waiting (replayed_at, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;

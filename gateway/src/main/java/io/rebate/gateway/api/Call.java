@@ -1,0 +1,63 @@
+package io.rebate.gateway.api;
+
+import io.rebate.core.InvalidJson;
+import io.rebate.core.Json;
+import io.rebate.core.format.Network;
+import io.rebate.core.format.Networks;
+import io.rebate.service.auth.Caller;
+import io.rebate.service.http.Params;
+import io.rebate.service.http.Problem;
+import io.vertx.core.MultiMap;
+import io.vertx.core.buffer.Buffer;
+import java.util.Map;
+import java.util.Objects;
+
+/** A request that has passed the checks of key, role and size. */
+public record Call(
+    Caller caller,
+    Networks networks,
+    Map<String, String> path,
+    MultiMap query,
+    MultiMap headers,
+    Buffer body) {
+
+  /** The path's {@code {network}}. */
+  public Network network() {
+    return networks
+        .find(Objects.requireNonNull(path.get("network")))
+        .orElseThrow(
+            () -> new Problem(404, "unknown_network", "The networks are " + networks.names()));
+  }
+
+  /** A part of the path that is a positive number, as a user id is. */
+  public long number(String name) {
+    return Params.positive(name, path.get(name));
+  }
+
+  /** A part of the path that is an id of at most so many bytes. */
+  public String id(String name, int maxBytes) {
+    String id = Objects.requireNonNull(path.get(name));
+    if (!Check.isId(id, maxBytes)) {
+      throw Problem.invalidParameter(name, Check.idRule(maxBytes));
+    }
+    return id;
+  }
+
+  /** The body as a record, whose constructor checks it. An unknown field is refused. */
+  public <T> T read(Class<T> type) {
+    if (body.length() == 0) {
+      throw new Problem(400, "malformed_json", "not JSON: the body is empty");
+    }
+    try {
+      return Json.read(body.getBytes(), type);
+    } catch (InvalidJson e) {
+      String fault = String.valueOf(e.getMessage());
+      throw e.malformed() ? new Problem(400, "malformed_json", fault) : invalidField(fault);
+    }
+  }
+
+  /** The refusal of a body. The fault starts with the field's name. */
+  public static Problem invalidField(String fault) {
+    return new Problem(422, "invalid_field", fault);
+  }
+}

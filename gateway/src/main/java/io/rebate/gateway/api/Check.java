@@ -1,0 +1,51 @@
+package io.rebate.gateway.api;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+
+/** For the constructors of request bodies. What fails here becomes a 422 that names the field. */
+public final class Check {
+  private Check() {}
+
+  public static void range(String field, @Nullable Number value, long least, long most) {
+    checkArgument(
+        value != null && value.longValue() >= least && value.longValue() <= most,
+        "%s must be a whole number from %s to %s",
+        field,
+        least,
+        most);
+  }
+
+  /** Passes an absent id. */
+  public static void id(String field, @Nullable String id, int maxBytes) {
+    checkArgument(id == null || isId(id, maxBytes), "%s %s", field, idRule(maxBytes));
+  }
+
+  public static void text(String field, @Nullable String text) {
+    checkArgument(text != null && isText(text), "%s must be text that is not blank", field);
+  }
+
+  /** A GET's answer may be sent back, but then what it repeats of the path must agree. */
+  public static void repeatsPath(String field, @Nullable Object inBody, Object inPath) {
+    if (inBody != null && !inBody.equals(inPath)) {
+      throw Call.invalidField(field + " differs from the path's");
+    }
+  }
+
+  static boolean isId(String id, int maxBytes) {
+    return isText(id)
+        && id.getBytes(UTF_8).length <= maxBytes
+        && id.chars().noneMatch(Character::isISOControl);
+  }
+
+  static String idRule(int maxBytes) {
+    return "must be text of 1 to " + maxBytes + " bytes, with no control character";
+  }
+
+  /** JSON can spell half a surrogate pair; UTF-8 cannot. */
+  private static boolean isText(String text) {
+    return !text.isBlank() && UTF_8.newEncoder().canEncode(text);
+  }
+}

@@ -1,0 +1,108 @@
+package io.rebate.gateway;
+
+import static io.rebate.gateway.TestGateway.ADMIN;
+import static io.rebate.gateway.TestGateway.APP;
+import static io.rebate.gateway.TestGateway.INGEST;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.auth0.jwt.JWT;
+import com.auth0.jwt.algorithms.Algorithm;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rebate.gateway.TestGateway.Answer;
+import io.rebate.gateway.api.Route;
+import io.rebate.service.auth.Role;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class AccessTest {
+  @AutoClose private static final TestGateway api = new TestGateway();
+
+  @Test
+  void theOpenApiDocumentHasExactlyTheRoutesAndTheirRoles() {
+    Map<String, Set<Role>> served = new HashMap<>();
+    for (Route route : api.gateway.routes()) {
+      Set<Role> roles = new HashSet<>(route.roles());
+      roles.add(Role.ADMIN);
+      served.put(route.method() + " " + route.path(), roles);
+    }
+
+    assertThat(documentedRoles()).isEqualTo(served);
+    assertThat(api.call(null, "GET", "/openapi.json", "").expect(200)).isEqualTo(OpenApi.DOCUMENT);
+    for (JsonNode reference : OpenApi.DOCUMENT.findValues("$ref")) {
+      assertThat(OpenApi.DOCUMENT.at(reference.asText().substring(1)))
+          .as("%s", reference)
+          .isNotEmpty();
+    }
+  }
+
+  @Test
+  void everyRouteRefusesNoKeyAndEachWrongRole() {
+    var signed = Algorithm.HMAC256(TestGateway.JWT_SECRET);
+    var token = JWT.create().withSubject("7").withExpiresAt(Instant.now().plusSeconds(600));
+    var keys =
+        Map.of(
+            Role.ADMIN, ADMIN, Role.APP, APP, Role.INGEST, INGEST, Role.USER, token.sign(signed));
+    String unsigned = token.sign(Algorithm.none());
+    String expired = token.withExpiresAt(Instant.now().minusSeconds(5)).sign(signed);
+
+    documentedRoles()
+        .forEach(
+            (route, roles) -> {
+              String method = route.substring(0, route.indexOf(' '));
+              String path = route.substring(method.length() + 1).replaceAll("\\{\\w+}", "7");
+              api.call(null, method, path, "").expectProblem(401, "unauthorized");
+              api.call(ADMIN + "x", method, path, "").expectProblem(401, "unauthorized");
+              api.call(unsigned, method, path, "").expectProblem(401, "unauthorized");
+              api.call(expired, method, path, "").expectProblem(401, "token_expired");
+              keys.forEach(
+                  (role, key) -> {
+                    Answer answer = api.call(key, method, path, "");
+                    if (roles.contains(role)) {
+                      assertThat(answer.status()).as("%s %s", role, route).isIn(200, 400, 404);
+                    } else {
+                      answer.expectProblem(403, "forbidden");
+                    }
+                  });
+            });
+  }
+
+  @Test
+  void whatNoRouteAnswersIsAProblem() {
+    api.call(null, "GET", "/v1/nowhere", "").expectProblem(401, "unauthorized");
+    api.call(null, "GET", "/health/../v1/rulebook", "").expectProblem(401, "unauthorized");
+    api.get("/v1/nowhere").expectProblem(404, "not_found");
+    api.post("/v1/rulebook", "{}").expectProblem(405, "method_not_allowed");
+    api.get("/v1/orders/douyin/1").expectProblem(404, "unknown_network", "native, pdd");
+  }
+
+  @Test
+  void metricsCountByRouteAndNeverById() {
+    api.get("/v1/users/31415926535");
+
+    assertThat(api.call(null, "GET", "/metrics", "").text())
+        .contains(
+            "rebate_gateway_requests_seconds_count{route=\"GET /v1/users/{user}\",status=\"200\"}")
+        .doesNotContain("users/31415926535");
+  }
+
+  private static Map<String, Set<Role>> documentedRoles() {
+    Map<String, Set<Role>> routes = new HashMap<>();
+    for (var path : OpenApi.DOCUMENT.get("paths").properties()) {
+      for (var operation : path.getValue().properties()) {
+        for (JsonNode choice : operation.getValue().path("security")) {
+          String route = operation.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey();
+          routes
+              .computeIfAbsent(route, unused -> new HashSet<>())
+              .add(Role.valueOf(choice.at("/bearer/0").asText().toUpperCase(Locale.ROOT)));
+        }
+      }
+    }
+    return routes;
+  }
+}

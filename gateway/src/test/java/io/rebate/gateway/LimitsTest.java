@@ -1,0 +1,101 @@
+package io.rebate.gateway;
+
+import static io.rebate.gateway.TestGateway.ADMIN;
+import static io.rebate.gateway.TestGateway.bytes;
+import static io.rebate.gateway.TestGateway.order;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.rebate.gateway.TestGateway.Answer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class LimitsTest {
+  private static final String CALLBACK = "POST /v1/callbacks/native";
+
+  @Test
+  void aFullLaneRefusesAtOnceAndLeavesTheOtherOpen() throws IOException {
+    try (var api =
+        new TestGateway(
+            Map.of("gateway.max-requests", "1", "gateway.max-body-megabytes-in-flight", "1"))) {
+      try (Socket slow = begin(api, CALLBACK, "Content-Length: 2\r\nExpect: 100-continue")) {
+        assertThat(head(slow)).contains(" 100 ");
+
+        Answer refused = api.post("/v1/callbacks/native", "[]");
+
+        refused.expectProblem(503, "overloaded");
+        assertThat(refused.headers().firstValue("Retry-After")).isPresent();
+        api.get("/v1/users/1").expect(200);
+      }
+      await().until(() -> api.post("/v1/callbacks/native", "[]").status() == 202);
+      for (int i = 0; i < 3; i++) {
+        api.post("/v1/callbacks/native", "[]" + " ".repeat(900_000)).expect(202);
+      }
+      api.post("/v1/callbacks/native", " ".repeat(1_100_000)).expectProblem(413, "body_too_large");
+    }
+  }
+
+  @Test
+  void aBodyIsRefusedAsSoonAsItIsTooLargeOrTooSlow() throws IOException {
+    try (var api = new TestGateway(Map.of("http.body-timeout", "PT1S"));
+        Socket announced = begin(api, CALLBACK, "Content-Length: 9000000\r\nExpect: 100-continue");
+        Socket chunked = begin(api, "PUT /v1/users/1", "Transfer-Encoding: chunked");
+        Socket slow = begin(api, CALLBACK, "Content-Length: 2")) {
+      chunked.getOutputStream().write(bytes("10001\r\n" + " ".repeat(0x10001)));
+
+      assertThat(head(announced)).contains(" 413 ");
+      assertThat(head(chunked)).contains(" 413 ");
+      assertThat(new String(slow.getInputStream().readAllBytes(), UTF_8)).contains("body_timeout");
+    }
+  }
+
+  @Test
+  void closingLetsACallbackInProgressReachKafka() throws IOException {
+    byte[] row = bytes(order("last", ""));
+    try (var api = new TestGateway();
+        Socket client =
+            begin(api, CALLBACK, "Content-Length: " + row.length + "\r\nExpect: 100-continue")) {
+      assertThat(head(client)).contains(" 100 ");
+      var closed = CompletableFuture.runAsync(api.gateway::close);
+      await().until(() -> !listens(api));
+
+      client.getOutputStream().write(row);
+
+      assertThat(head(client)).contains(" 202 ");
+      closed.join();
+      assertThat(api.nativeRecords()).hasSize(1);
+    }
+  }
+
+  private static boolean listens(TestGateway api) {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), api.gateway.port())) {
+      return socket.isConnected();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Sends a request's head, and none of its body. */
+  private static Socket begin(TestGateway api, String line, String headers) throws IOException {
+    var socket = new Socket(InetAddress.getLoopbackAddress(), api.gateway.port());
+    socket.setSoTimeout(20_000);
+    String head = "%s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n";
+    socket.getOutputStream().write(bytes(head.formatted(line, ADMIN, headers)));
+    return socket;
+  }
+
+  private static String head(Socket socket) throws IOException {
+    var head = new StringBuilder();
+    while (head.indexOf("\r\n\r\n") < 0) {
+      int next = socket.getInputStream().read();
+      assertThat(next).as("more after %s", head).isNotNegative();
+      head.append((char) next);
+    }
+    return head.toString();
+  }
+}

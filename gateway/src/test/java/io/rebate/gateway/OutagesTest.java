@@ -1,0 +1,56 @@
+package io.rebate.gateway;
+
+import static io.rebate.gateway.TestGateway.order;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.rebate.servers.KafkaServer;
+import io.rebate.servers.MySqlServer;
+import io.rebate.servers.TestServers;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class OutagesTest {
+  private static final String CALLBACK = "/v1/callbacks/native";
+
+  @Test
+  void withoutKafkaNoCallbackIsAcceptedAndWritesGoOn() {
+    try (KafkaServer kafka = TestServers.newKafka();
+        var api = new TestGateway(Map.of("kafka", kafka.address(), "kafka.timeout", "PT2S"))) {
+      kafka.freeze();
+
+      api.put("/v1/products/native/1", "{'title':'a','priceFen':1,'commissionBps':1}").expect(200);
+      api.post(CALLBACK, order("A", "").repeat(1000)).expectProblem(503, "unavailable", "Kafka");
+      assertThat(api.count("outbox")).isOne();
+      api.awaitReady(503);
+
+      kafka.resume();
+      api.awaitReady(200);
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .until(() -> api.post(CALLBACK, order("A", "")).status() == 202);
+      api.gateway.close();
+      kafka.kill();
+    }
+  }
+
+  @Test
+  void withoutMysqlCallbacksGoOnAndWritesAre503() {
+    try (MySqlServer mysql = TestServers.newMySql();
+        var api =
+            new TestGateway(
+                Map.of("mysql.url", mysql.schema("outage"), "gateway.mysql-timeout", "PT1S"))) {
+      mysql.kill();
+
+      api.post(CALLBACK, order("A", "")).expect(202);
+      api.put("/v1/users/1", "{}").expectProblem(503, "unavailable", "MySQL");
+      api.awaitReady(503);
+
+      mysql.start();
+      api.awaitReady(200);
+      api.put("/v1/users/1", "{}").expect(200);
+      mysql.kill();
+    }
+  }
+}
