@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one layer around the rows says of success and paging, in any network's or relay's words. */
 final class Envelope {
-  private static final Set<String> SUCCESS_CODES = Set.of("", "0", "200");
+  private static final Set<String> SUCCESS_CODES = Set.of("", "0", "0.0", "200", "200.0");
 
   private boolean recognised;
   private boolean failed;

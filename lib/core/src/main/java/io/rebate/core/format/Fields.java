@@ -23,6 +23,9 @@ final class Fields {
   private static final int MAX_NUMBER_LENGTH = 40;
   private static final Pattern ROUNDED_ID = Pattern.compile("\\d\\.\\d+[eE]\\+\\d+");
 
+  /** An id that some tool kept in a double, and is short enough to have lost nothing there. */
+  private static final Pattern EXACT_FLOAT = Pattern.compile("\\d{1,15}\\.0");
+
   private final Mapping mapping;
   private final Instant receivedAt;
   private final @Nullable String[] texts;
@@ -163,6 +166,9 @@ final class Fields {
   private String identifier(String field, int maxBytes) {
     String text = required(field);
     JsonToken token = tokens[mapping.slot(field)];
+    if (token == JsonToken.VALUE_NUMBER_FLOAT && EXACT_FLOAT.matcher(text).matches()) {
+      return text.substring(0, text.indexOf('.'));
+    }
     if (token != JsonToken.VALUE_STRING && token != JsonToken.VALUE_NUMBER_INT) {
       throw refusal(field, "must be text or a whole number");
     }

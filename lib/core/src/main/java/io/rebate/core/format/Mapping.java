@@ -22,7 +22,8 @@ abstract class Mapping {
    */
   Mapping(String wrappers, String fields) {
     this.wrappers = Set.copyOf(WORDS.splitToList(wrappers));
-    WORDS.split(fields).forEach(field -> slots.put(field, slots.size()));
+    // The parser's names are interned too, so a look-up need not compare characters.
+    WORDS.split(fields).forEach(field -> slots.put(field.intern(), slots.size()));
   }
 
   /** Throws a {@link Refusal} for a bad row. */

@@ -85,7 +85,7 @@ final class NativeMapping extends Mapping {
     if (!row.has("userId")) {
       return null;
     }
-    if (!USER_ID.matcher(row.required("userId")).matches()) {
+    if (!USER_ID.matcher(row.id("userId")).matches()) {
       throw row.refusal("userId", "is not a positive whole number");
     }
     return row.whole("userId");

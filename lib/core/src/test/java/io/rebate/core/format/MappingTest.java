@@ -246,6 +246,8 @@ class MappingTest {
 
   @Test
   void numbersMayBeStringsAndIdsMayBeNumbers() {
+    assertThat(TAOBAO.with("adzone_id", "700100200300.0").with("tk_status", "12.0").facts())
+        .isEqualTo(TAOBAO.facts());
     assertThat(
             TAOBAO
                 .with("trade_id", "4100200300400500601")
@@ -283,6 +285,7 @@ class MappingTest {
       orderId    | ' '                       | is missing
       orderId    | true                      | must be text or a whole number
       orderId    | 4.1002003004005e18        | must be text or a whole number
+      orderId    | 4100200300400500700.0     | must be text or a whole number
       orderId    | '4.1002E+18'              | has lost digits
       orderId    | ['A']                     | must be a single value
       orderId    | 'A\\n'                    | holds a control character

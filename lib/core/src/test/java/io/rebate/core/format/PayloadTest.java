@@ -76,7 +76,7 @@ class PayloadTest {
     assertThat(
             read(
                 Format.TAOBAO,
-                "{'code':0,'data':{'has_next':true,'results':{},'position_index':'1_|2_'}}"))
+                "{'code':0.0,'data':{'has_next':true,'results':{},'position_index':'1_|2_'}}"))
         .isEqualTo(new Payload(List.of(), new Payload.Page("1_|2_", true, null)));
     for (String list : List.of("", ",'order_list':null", ",'order_list':[]")) {
       assertThat(read(Format.PDD, "{'order_list_get_response':{'total_count':7" + list + "}}"))
