@@ -1,6 +1,9 @@
 package io.rebate.cli;
 
-import io.rebate.cli.flink.Job;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rebate.cli.sale.Api;
+import io.rebate.servers.Wait;
+import java.time.Duration;
 import io.rebate.cli.sale.Demo;
 import io.rebate.cli.stack.DataFolder;
 import io.rebate.cli.stack.LocalStack;
@@ -16,6 +19,9 @@ import java.util.function.Consumer;
 
 /** Keeps simulated orders out of real books, and plays the sale once in a folder. */
 record DemoFolder(Path folder) {
+  private static final String BALANCE = Api.path("users", Demo.USER_ID, "balance");
+  private static final Duration BOOKING_LIMIT = Duration.ofMinutes(1);
+
   void requireNoRealBooks() {
     if (DataFolder.hasStack(folder) && !Files.exists(mark())) {
       throw new ServerException(
@@ -38,22 +44,25 @@ record DemoFolder(Path folder) {
       if (Files.size(mark()) == 0) {
         progress.accept("playing a sale");
         String sent = Demo.play(URI.create(stack.url(Part.GATEWAY)), keys.adminKey().orElseThrow());
-        // Booking drains before a checkpoint, so what the job has read is then in the books.
-        stack.flink().checkpoint(Job.ORDERS);
         Files.writeString(mark(), sent);
+        var query = new Api(URI.create(stack.url(Part.QUERY_API)), keys.appKey().orElseThrow());
+        Wait.until("the sale is booked", BOOKING_LIMIT, () -> hasMoney(query.get(BALANCE)));
       }
       progress.accept("the sale: " + Files.readString(mark()));
       // From a file, so that the key is on no screen and no command line.
       Path header = stack.folder().resolve("app-key.header");
       Secrets.write(header, "Authorization: Bearer " + keys.appKey().orElseThrow() + "\n");
-      return "curl -H %s %s/v1/users/%d/balance"
-          .formatted(shellWord("@" + header), stack.url(Part.QUERY_API), Demo.USER_ID);
+      return "curl -H " + shellWord("@" + header) + " " + stack.url(Part.QUERY_API) + BALANCE;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  static String shellWord(String text) {
+  private static boolean hasMoney(JsonNode balance) {
+    return balance.path("pendingFen").asLong() > 0 && balance.path("availableFen").asLong() > 0;
+  }
+
+  private static String shellWord(String text) {
     return text.matches("[\\w@./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 
