@@ -2,19 +2,19 @@ package io.rebate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.sale.Api;
-import io.rebate.servers.Wait;
-import java.time.Duration;
 import io.rebate.cli.sale.Demo;
 import io.rebate.cli.stack.DataFolder;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.servers.Secrets;
 import io.rebate.servers.ServerException;
+import io.rebate.servers.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /** Keeps simulated orders out of real books, and plays the sale once in a folder. */

@@ -21,6 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       AuditCommand.class,
       MigrateCommand.class,
       JobsCommand.class,
+      ServiceCommand.RunGateway.class,
     })
 public final class Main {
   @Option(

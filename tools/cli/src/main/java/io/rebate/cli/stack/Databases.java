@@ -3,7 +3,6 @@ package io.rebate.cli.stack;
 import com.google.common.base.Throwables;
 import io.rebate.servers.ServerException;
 import io.rebate.service.settings.Settings;
-import io.rebate.service.settings.SettingsException;
 import io.rebate.store.Database;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -17,10 +16,6 @@ public final class Databases {
 
   public static Database open(Settings settings, Duration statementLimit) {
     String url = settings.mysql().url();
-    // The driver would quote the URL, and with it the password.
-    if (!url.startsWith("jdbc:mysql:")) {
-      throw SettingsException.wrong("mysql.url", "must start with jdbc:mysql:");
-    }
     try {
       DriverManager.getConnection(url, Database.driverProperties(CONNECT_LIMIT)).close();
     } catch (SQLException e) {
