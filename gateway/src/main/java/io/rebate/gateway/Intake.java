@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
@@ -21,6 +22,10 @@ import org.slf4j.LoggerFactory;
 final class Intake implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
+  /** A tiny row costs the producer far more memory than its bytes, so rows are bounded too. */
+  private static final int MAX_ROWS_IN_FLIGHT = 200_000;
+
+  private final Semaphore rowsInFlight = new Semaphore(MAX_ROWS_IN_FLIGHT);
   private final Producer<byte[], byte[]> producer;
   private final Topics topics;
 
@@ -43,11 +48,15 @@ final class Intake implements AutoCloseable {
     if (rows.isEmpty()) {
       return CompletableFuture.completedFuture(null);
     }
+    if (!rowsInFlight.tryAcquire(rows.size())) {
+      return CompletableFuture.failedFuture(Problem.overloaded());
+    }
     String topic = topics.orders(network.name());
     var stored = new CompletableFuture<Void>();
     var awaited = new AtomicInteger(rows.size());
     Callback acknowledge =
         (where, failure) -> {
+          rowsInFlight.release();
           if (failure == null) {
             if (awaited.decrementAndGet() == 0) {
               stored.complete(null);
@@ -58,12 +67,17 @@ final class Intake implements AutoCloseable {
                 Problem.unavailable("Kafka did not take the rows; send them all again"));
           }
         };
-    // After a failure, each further row would only wait out its own timeout.
-    for (int i = 0; i < rows.size() && !stored.isDone(); i++) {
-      byte[] row = rows.get(i).bytes();
-      var unused =
-          producer.send(
-              new ProducerRecord<>(topic, null, judgedAt.toEpochMilli(), null, row), acknowledge);
+    int sent = 0;
+    try {
+      // After a failure, each further row would only wait out its own timeout.
+      for (; sent < rows.size() && !stored.isDone(); sent++) {
+        byte[] row = rows.get(sent).bytes();
+        var unused =
+            producer.send(
+                new ProducerRecord<>(topic, null, judgedAt.toEpochMilli(), null, row), acknowledge);
+      }
+    } finally {
+      rowsInFlight.release(rows.size() - sent);
     }
     return stored;
   }

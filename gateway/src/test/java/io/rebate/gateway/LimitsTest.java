@@ -33,8 +33,9 @@ class LimitsTest {
         api.get("/v1/users/1").expect(200);
       }
       await().until(() -> api.post("/v1/callbacks/native", "[]").status() == 202);
-      for (int i = 0; i < 3; i++) {
-        api.post("/v1/callbacks/native", "[]" + " ".repeat(900_000)).expect(202);
+      // More bytes and rows than may be in flight at once: each call gives its share back.
+      for (int i = 0; i < 21; i++) {
+        api.post("/v1/callbacks/native", "{}".repeat(10_000) + " ".repeat(90_000)).expect(202);
       }
       api.post("/v1/callbacks/native", " ".repeat(1_100_000)).expectProblem(413, "body_too_large");
     }
