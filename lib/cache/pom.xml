@@ -21,6 +21,10 @@
       <artifactId>jedis</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.rebate</groupId>
       <artifactId>rebate-servers</artifactId>
       <scope>test</scope>
