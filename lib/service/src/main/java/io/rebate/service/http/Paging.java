@@ -45,8 +45,10 @@ public record Paging(int limit, @Nullable String cursor) {
     if (items.size() <= limit) {
       return new Page<>(items, null);
     }
-    byte[] last = position.apply(items.get(limit - 1)).getBytes(UTF_8);
-    return new Page<>(
-        items.subList(0, limit), Base64.getUrlEncoder().withoutPadding().encodeToString(last));
+    return new Page<>(items.subList(0, limit), cursorAfter(position.apply(items.get(limit - 1))));
+  }
+
+  public static String cursorAfter(String position) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(position.getBytes(UTF_8));
   }
 }

@@ -52,6 +52,8 @@ public interface Settings {
 
   Gateway gateway();
 
+  Cache cache();
+
   Query query();
 
   Writer writer();
@@ -77,6 +79,15 @@ public interface Settings {
   interface Redis {
     @WithName("url")
     Optional<String> givenUrl();
+
+    Optional<String> caFile();
+
+    @WithDefault("rlt")
+    @WithConverter(Values.TopicPrefix.class)
+    String prefix();
+
+    @WithDefault("PT0.5S")
+    Duration timeout();
 
     default String url() {
       return givenUrl().orElseThrow(() -> SettingsException.missing("redis.url"));
@@ -169,6 +180,56 @@ public interface Settings {
     int maxBodyMegabytesInFlight();
   }
 
+  interface Cache {
+    @WithDefault("PT10S")
+    Duration accountLocal();
+
+    @WithDefault("PT60S")
+    Duration accountRedis();
+
+    @WithDefault("PT30S")
+    Duration orderLocal();
+
+    @WithDefault("PT5M")
+    Duration orderRedis();
+
+    @WithDefault("PT30S")
+    Duration productLocal();
+
+    @WithDefault("PT10M")
+    Duration productRefresh();
+
+    @WithDefault("PT1H")
+    Duration productRedis();
+
+    @WithDefault("PT10S")
+    Duration notFoundLocal();
+
+    @WithDefault("PT60S")
+    Duration notFoundRedis();
+
+    @WithDefault("PT1H")
+    Duration lastKnown();
+
+    @WithDefault("128")
+    int localMegabytes();
+
+    @WithDefault("50000000")
+    int bloomOrders();
+
+    @WithDefault("PT3S")
+    Duration lease();
+
+    @WithDefault("PT0.5S")
+    Duration leaseWait();
+
+    @WithDefault("PT2S")
+    Duration markMaxAge();
+
+    @WithDefault("PT1S")
+    Duration checkInterval();
+  }
+
   interface Query {
     @WithDefault("8081")
     @WithConverter(Values.Port.class)
@@ -179,11 +240,46 @@ public interface Settings {
 
     /** Of a user that can only SELECT. Where it is not set, {@code mysql.url} serves. */
     Optional<String> mysqlUrl();
+
+    Optional<Integer> eventLoops();
+
+    @WithDefault("10000")
+    int redisQueue();
+
+    @WithDefault("8")
+    int mysqlConnections();
+
+    @WithDefault("1000")
+    int mysqlQueue();
+
+    @WithDefault("PT2S")
+    Duration mysqlTimeout();
+
+    @WithDefault("5000")
+    int mysqlReadsPerSecond();
+
+    @WithDefault("200")
+    int mysqlReadsPerKeyPerSecond();
   }
 
   interface Writer {
     @WithDefault("8082")
     @WithConverter(Values.Port.class)
     int port();
+
+    @WithDefault("PT0.2S")
+    Duration markInterval();
+
+    @WithDefault("PT0.5S")
+    Duration secondDelete();
+
+    @WithDefault("PT2S")
+    Duration redisPatience();
+
+    @WithDefault("PT3S")
+    Duration takeover();
+
+    @WithDefault("P1D")
+    Duration reportInterval();
   }
 }

@@ -172,6 +172,16 @@ CREATE TABLE outbox (
   invalidation MEDIUMBLOB NOT NULL
 ) ENGINE = InnoDB;
 
+-- One row: which cache-writer is active, and the epoch of Redis that a successor goes on in.
+CREATE TABLE cache_writer (
+  id         TINYINT NOT NULL PRIMARY KEY,
+  term       BIGINT NOT NULL,
+  held_until BIGINT NOT NULL,
+  epoch      MEDIUMBLOB
+) ENGINE = InnoDB;
+
+INSERT INTO cache_writer (id, term, held_until) VALUES (1, 0, 0);
+
 -- The record's time is in the key because a topic that is made anew counts offsets from 0 again.
 CREATE TABLE dead_letters (
   id              BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,

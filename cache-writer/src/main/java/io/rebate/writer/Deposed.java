@@ -1,0 +1,4 @@
+package io.rebate.writer;
+
+/** Another cache-writer has taken over. */
+final class Deposed extends RuntimeException {}

@@ -1,0 +1,78 @@
+package io.rebate.store.read;
+
+import io.rebate.core.money.Waiting;
+import io.rebate.core.order.OrderKey;
+import io.rebate.store.sql.Row;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** An order as its user sees it: without the platform's commission, and without its terms. */
+public record ShownOrder(
+    String network,
+    String orderId,
+    @Nullable String parentId,
+    @Nullable String userId,
+    @Nullable String itemId,
+    @Nullable String title,
+    Status status,
+    boolean disputed,
+    long paidFen,
+    long rebateFen,
+    Instant createdAt,
+    @Nullable Instant releaseAt,
+    @Nullable Waiting waitingFor,
+    long version) {
+
+  static final String STATUS = "IF(settled, 'settled', status)";
+  static final String COLUMNS =
+      "network, order_id, buyer_number, user_id, item_id, COALESCE(title, catalogue_title) AS title, "
+          + STATUS
+          + " AS shown_status, disputed, paid_fen, rebate_fen, created_at, release_at, waiting_for,"
+          + " version";
+
+  private static final String BY_KEY =
+      "SELECT "
+          + COLUMNS
+          + " FROM orders WHERE network = ? AND order_id = ? AND status IS NOT NULL";
+
+  /** The network's status, until the rebate is available. */
+  public enum Status {
+    UNPAID,
+    PAID,
+    RECEIVED,
+    CONFIRMED,
+    SETTLED,
+    INVALID
+  }
+
+  /** Empty also for an order of which only refunds are known. */
+  public static Optional<ShownOrder> find(Handle sql, OrderKey key) {
+    return sql.select(BY_KEY, key.network(), key.orderId()).map(Row.as(ShownOrder::read)).findOne();
+  }
+
+  public OrderPosition position() {
+    return new OrderPosition(createdAt.toEpochMilli(), network, orderId);
+  }
+
+  static ShownOrder read(Row row) throws SQLException {
+    Long userId = row.numberOrNull("user_id");
+    return new ShownOrder(
+        row.text("network"),
+        row.text("order_id"),
+        row.textOrNull("buyer_number"),
+        userId == null ? null : userId.toString(),
+        row.textOrNull("item_id"),
+        row.textOrNull("title"),
+        row.constant("shown_status", Status.class),
+        row.flag("disputed"),
+        row.number("paid_fen"),
+        row.number("rebate_fen"),
+        row.time("created_at"),
+        row.timeOrNull("release_at"),
+        row.constantOrNull("waiting_for", Waiting.class),
+        row.number("version"));
+  }
+}
