@@ -11,6 +11,10 @@
   <artifactId>rebate-query-api</artifactId>
   <description>Serves orders and balances through Caffeine, Redis and MySQL.</description>
 
+  <properties>
+    <sentinel.version>1.8.8</sentinel.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.rebate</groupId>
@@ -27,6 +31,26 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.csp</groupId>
+      <artifactId>sentinel-core</artifactId>
+      <version>${sentinel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.csp</groupId>
+      <artifactId>sentinel-parameter-flow-control</artifactId>
+      <version>${sentinel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.csp</groupId>
+      <artifactId>sentinel-logging-slf4j</artifactId>
+      <version>${sentinel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.rebate</groupId>
+      <artifactId>rebate-cache-writer</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.rebate</groupId>
