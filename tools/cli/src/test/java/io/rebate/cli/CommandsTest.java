@@ -81,7 +81,7 @@ class CommandsTest {
     Path empty = Files.createFile(files.resolve("empty.json"));
 
     assertThat(onStack("send", "native", array.toString(), empty.toString(), row.toString()))
-        .isEqualTo(new Result(0, "3 accepted, 0 refused\n", ""));
+        .isEqualTo(new Result(0, "3 accepted, 0 refused\n", empty + " holds no rows\n"));
   }
 
   @Test

@@ -44,8 +44,10 @@ public final class Home {
   /** Where downloaded servers are kept, for all checkouts of this user. */
   static Path cache() {
     String base = System.getenv("XDG_CACHE_HOME");
+    // In a container the user may have no account, and then only HOME names a folder.
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
     return base == null || base.isEmpty()
-        ? Path.of(System.getProperty("user.home"), ".cache", "rebate")
+        ? Path.of(home, ".cache", "rebate")
         : Path.of(base, "rebate");
   }
 

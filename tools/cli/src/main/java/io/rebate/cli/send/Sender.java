@@ -50,6 +50,7 @@ public final class Sender {
   private final ByteArrayOutputStream batch = new ByteArrayOutputStream();
   private final List<Place> places = new ArrayList<>();
   private final Stopwatch sinceProgress = Stopwatch.createStarted();
+  private long rowsRead;
   private long accepted;
   private long refused;
 
@@ -61,7 +62,12 @@ public final class Sender {
   }
 
   public void send(String file, InputStream in) throws IOException {
+    long before = rowsRead;
     RowFile.read(network, in, (row, line) -> add(row, file, line));
+    if (rowsRead == before) {
+      // An empty page is no fault, but a failed export looks the same.
+      progress.println(file + " holds no rows");
+    }
   }
 
   /** Sends the last batch. */
@@ -71,6 +77,7 @@ public final class Sender {
   }
 
   private void add(Row row, String file, long line) {
+    rowsRead++;
     if (places.size() == BATCH_ROWS || batch.size() + row.source().remaining() > BATCH_BYTES) {
       flush();
     }
