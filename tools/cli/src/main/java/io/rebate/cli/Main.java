@@ -21,7 +21,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       AuditCommand.class,
       MigrateCommand.class,
       JobsCommand.class,
+      CacheCommand.class,
       ServiceCommand.RunGateway.class,
+      ServiceCommand.RunQueryApi.class,
+      ServiceCommand.RunCacheWriter.class,
     })
 public final class Main {
   @Option(

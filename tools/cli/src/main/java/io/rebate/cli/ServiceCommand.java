@@ -2,7 +2,9 @@ package io.rebate.cli;
 
 import com.google.common.util.concurrent.Runnables;
 import io.rebate.gateway.Gateway;
+import io.rebate.query.QueryApi;
 import io.rebate.service.settings.Settings;
+import io.rebate.writer.CacheWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -25,6 +27,22 @@ abstract class ServiceCommand implements Runnable {
     @Override
     Runnable start(Settings settings) {
       return Gateway.start(settings)::close;
+    }
+  }
+
+  @Command(name = "query-api", description = "Run query-api: balances, orders and ledgers.")
+  static final class RunQueryApi extends ServiceCommand {
+    @Override
+    Runnable start(Settings settings) {
+      return QueryApi.start(settings)::close;
+    }
+  }
+
+  @Command(name = "cache-writer", description = "Run the cache-writer, which evicts what changed.")
+  static final class RunCacheWriter extends ServiceCommand {
+    @Override
+    Runnable start(Settings settings) {
+      return CacheWriter.start(settings)::close;
     }
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.cli.stack.Plan;
+import io.rebate.servers.RedisServer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -118,6 +119,15 @@ class CommandsTest {
 
     assertThat(again.out()).contains("migrations applied: 0");
     assertThat(again.exit()).isZero();
+  }
+
+  @Test
+  void cacheReportReadsTheStacksRedis() {
+    try (var redis = ((RedisServer) stack.servers(Part.REDIS).get(0)).connect()) {
+      redis.set("rlt:user:{7}:balance", "500");
+    }
+
+    assertThat(onStack("cache", "report").out()).contains("rlt:user:{7}:balance");
   }
 
   @Test
