@@ -283,6 +283,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>tools/bench</module>
+      </modules>
+    </profile>
+
     <!-- The formatter check, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

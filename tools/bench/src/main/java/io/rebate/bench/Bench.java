@@ -1,0 +1,71 @@
+package io.rebate.bench;
+
+import io.rebate.bench.book.BookBench;
+import io.rebate.core.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+/** {@code rebate bench}. */
+@Command(
+    name = "rebate bench",
+    mixinStandardHelpOptions = true,
+    showDefaultValues = true,
+    description = "Runs Rebate and its baselines in turn, on the same servers, data and durability.")
+public final class Bench implements Callable<Integer> {
+  private static final Map<String, Benchmark> BENCHMARKS = new LinkedHashMap<>();
+
+  static {
+    BENCHMARKS.put("book", BookBench::run);
+  }
+
+  @Parameters(paramLabel = "NAME", description = "The benchmarks to run; by default, all.")
+  private List<String> names = List.copyOf(BENCHMARKS.keySet());
+
+  @Option(names = "--json", paramLabel = "FILE", description = "Also writes the results here.")
+  private @Nullable Path json;
+
+  @Mixin private Scale scale = new Scale();
+
+  /** Starts what it needs, measures, checks the outcome and cleans up. */
+  interface Benchmark {
+    Result run(Scale scale) throws Exception;
+  }
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new Bench()).execute(args));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    List<Benchmark> chosen = names.stream().map(this::named).toList();
+    List<Result> results = new ArrayList<>();
+    for (Benchmark benchmark : chosen) {
+      results.add(benchmark.run(scale));
+    }
+    results.forEach(System.out::println);
+    if (json != null) {
+      Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(json.toFile(), results);
+    }
+    return 0;
+  }
+
+  private Benchmark named(String name) {
+    Benchmark benchmark = BENCHMARKS.get(name);
+    if (benchmark == null) {
+      throw new ParameterException(
+          new CommandLine(this), name + " is not one of " + BENCHMARKS.keySet());
+    }
+    return benchmark;
+  }
+}

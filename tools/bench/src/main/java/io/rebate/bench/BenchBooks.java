@@ -1,0 +1,101 @@
+package io.rebate.bench;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Sets;
+import io.rebate.core.Json;
+import io.rebate.cli.sale.Setup;
+import io.rebate.core.rulebook.Rulebook;
+import io.rebate.e2e.model.Balance;
+import io.rebate.store.Database;
+import io.rebate.store.booking.Books;
+import io.rebate.store.booking.Rulebooks;
+import io.rebate.store.sql.Row;
+import io.rebate.store.sql.Table;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import com.google.common.collect.Lists;
+
+/** The tables that a run writes, set up and checked from outside the timed span. */
+public final class BenchBooks implements AutoCloseable {
+  private static final Table<Setup.Binding> BINDINGS =
+      new Table<Setup.Binding>("bindings")
+          .key("network", binding -> binding.source().network())
+          .key("tag", Setup.Binding::tag)
+          .key("span", binding -> 0)
+          .column("valid_from", binding -> 0)
+          .column("user_id", Setup.Binding::userId);
+
+  private final Database database;
+
+  public BenchBooks(String url, Setup setup) {
+    database = new Database(url, 2, Duration.ofMinutes(5));
+    Rulebook rulebook = Rulebook.read(Json.bytes(Map.of("rules", setup.rulebooks().get(0).rules())));
+    new Books(database.jdbi()).transact(t -> Rulebooks.publish(t, rulebook, null, null));
+    for (List<Setup.Binding> some : Lists.partition(setup.bindings(), 10_000)) {
+      database.jdbi().useHandle(sql -> BINDINGS.insert(sql, some));
+    }
+  }
+
+  /** Removes all orders and money. Users and rules stay. */
+  public void empty() {
+    for (String table : List.of("orders", "accounts", "ledger", "daily_totals")) {
+      database.jdbi().useHandle(sql -> sql.execute("TRUNCATE TABLE " + table));
+    }
+  }
+
+  /** Returns when the daily totals count this many orders, and Redis has every invalidation. */
+  public void awaitBookedAndInvalidated(int orders) throws InterruptedException {
+    await("SELECT COALESCE(SUM(orders), 0) FROM daily_totals", orders);
+    await("SELECT COUNT(*) FROM outbox", 0);
+  }
+
+  /** Fails unless every account holds what the model says. */
+  public void check(Map<Long, Balance> model) {
+    Map<Long, Balance> stored =
+        database
+            .jdbi()
+            .withHandle(
+                sql ->
+                    sql.select("SELECT * FROM accounts")
+                        .map(
+                            Row.as(
+                                row ->
+                                    Map.entry(
+                                        row.number("user_id"),
+                                        new Balance(
+                                            row.number("pending_fen"), row.number("available_fen")))))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    for (Long user : Sets.union(model.keySet(), stored.keySet())) {
+      Balance actual = stored.getOrDefault(user, Balance.ZERO);
+      checkState(
+          actual.equals(model.get(user)), "user %s has %s, not %s", user, actual, model.get(user));
+    }
+  }
+
+  private void await(String query, long wanted) throws InterruptedException {
+    Duration patience = Duration.ofMinutes(1);
+    long last = -1;
+    long changedAt = System.nanoTime();
+    while (true) {
+      long value = database.jdbi().withHandle(sql -> sql.select(query).mapTo(long.class).one());
+      if (value == wanted) {
+        return;
+      }
+      if (value != last) {
+        last = value;
+        changedAt = System.nanoTime();
+      }
+      checkState(
+          System.nanoTime() - changedAt < patience.toNanos(), "%s is stuck at %s", query, value);
+      Thread.sleep(50);
+    }
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}
