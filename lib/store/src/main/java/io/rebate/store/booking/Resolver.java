@@ -102,10 +102,6 @@ final class Resolver {
             products.put(
                 row.text("network"),
                 row.text("item_id"),
-                new Product(
-                    OrderTable.readItem(row),
-                    row.number("price_fen"),
-                    row.integer("commission_bps"),
-                    row.number("version"))));
+                Catalogue.read(row)));
   }
 }
