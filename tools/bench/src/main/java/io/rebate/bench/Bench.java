@@ -21,7 +21,8 @@ import picocli.CommandLine.Parameters;
     name = "rebate bench",
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
-    description = "Runs Rebate and its baselines in turn, on the same servers, data and durability.")
+    description =
+        "Runs Rebate and its baselines in turn, on the same servers, data and durability.")
 public final class Bench implements Callable<Integer> {
   private static final Map<String, Benchmark> BENCHMARKS = new LinkedHashMap<>();
 

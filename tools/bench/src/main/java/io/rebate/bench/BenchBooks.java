@@ -2,9 +2,10 @@ package io.rebate.bench;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import io.rebate.core.Json;
 import io.rebate.cli.sale.Setup;
+import io.rebate.core.Json;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.e2e.model.Balance;
 import io.rebate.store.Database;
@@ -16,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import com.google.common.collect.Lists;
 
 /** The tables that a run writes, set up and checked from outside the timed span. */
 public final class BenchBooks implements AutoCloseable {
@@ -32,7 +32,8 @@ public final class BenchBooks implements AutoCloseable {
 
   public BenchBooks(String url, Setup setup) {
     database = new Database(url, 2, Duration.ofMinutes(5));
-    Rulebook rulebook = Rulebook.read(Json.bytes(Map.of("rules", setup.rulebooks().get(0).rules())));
+    Rulebook rulebook =
+        Rulebook.read(Json.bytes(Map.of("rules", setup.rulebooks().get(0).rules())));
     new Books(database.jdbi()).transact(t -> Rulebooks.publish(t, rulebook, null, null));
     for (List<Setup.Binding> some : Lists.partition(setup.bindings(), 10_000)) {
       database.jdbi().useHandle(sql -> BINDINGS.insert(sql, some));
@@ -66,7 +67,8 @@ public final class BenchBooks implements AutoCloseable {
                                     Map.entry(
                                         row.number("user_id"),
                                         new Balance(
-                                            row.number("pending_fen"), row.number("available_fen")))))
+                                            row.number("pending_fen"),
+                                            row.number("available_fen")))))
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     for (Long user : Sets.union(model.keySet(), stored.keySet())) {
       Balance actual = stored.getOrDefault(user, Balance.ZERO);

@@ -46,7 +46,7 @@ public final class Lap {
     for (Part part : Part.values()) {
       stack.servers(part).stream()
           .filter(server -> server.isRunning())
-.flatMap(server -> ProcessHandle.of(server.pid()).stream())
+          .flatMap(server -> ProcessHandle.of(server.pid()).stream())
           .forEach(process -> cpu.merge(part.label(), cpu(process), Duration::plus));
     }
     cpu.put("bench", cpu(ProcessHandle.current()));

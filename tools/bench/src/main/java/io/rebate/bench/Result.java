@@ -33,6 +33,10 @@ public record Result(
 
   private static String spread(double median, List<Double> runs) {
     return String.format(
-        Locale.ROOT, "%,.0f (%,.0f to %,.0f)", median, Collections.min(runs), Collections.max(runs));
+        Locale.ROOT,
+        "%,.0f (%,.0f to %,.0f)",
+        median,
+        Collections.min(runs),
+        Collections.max(runs));
   }
 }

@@ -98,10 +98,6 @@ final class Resolver {
         transaction.sql(),
         "SELECT * FROM products WHERE network = ? AND item_id IN (%s)",
         items.asMap(),
-        row ->
-            products.put(
-                row.text("network"),
-                row.text("item_id"),
-                Catalogue.read(row)));
+        row -> products.put(row.text("network"), row.text("item_id"), Catalogue.read(row)));
   }
 }

@@ -39,11 +39,16 @@ final class Backlog implements AutoCloseable {
     producer =
         new KafkaProducer<>(
             Map.of(
-                ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, settings.kafka().servers(),
-                ProducerConfig.TRANSACTIONAL_ID_CONFIG, "bench",
-                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 900_000,
-                ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4",
-                ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024),
+                ProducerConfig.BOOTSTRAP_SERVERS_CONFIG,
+                settings.kafka().servers(),
+                ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                "bench",
+                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                900_000,
+                ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                "lz4",
+                ProducerConfig.BATCH_SIZE_CONFIG,
+                128 * 1024),
             new ByteArraySerializer(),
             new ByteArraySerializer());
     producer.initTransactions();

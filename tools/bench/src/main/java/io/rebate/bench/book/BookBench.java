@@ -1,14 +1,14 @@
 package io.rebate.bench.book;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Iterables;
 import io.rebate.bench.BenchBooks;
 import io.rebate.bench.Lap;
 import io.rebate.bench.Result;
 import io.rebate.bench.Scale;
 import io.rebate.cli.sale.Story;
 import io.rebate.cli.sale.TaobaoLoad;
-import io.rebate.cli.stack.Job;
+import io.rebate.cli.flink.Job;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.cli.stack.Plan;
@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Full-size Taobao rows of bound users, each sent twice: from Kafka until committed and invalidated.
- * Each side warms up on other orders, and starts each run with empty tables.
+ * Full-size Taobao rows of bound users, each sent twice: from Kafka until committed and
+ * invalidated. Each side warms up on other orders, and starts each run with empty tables.
  */
 public final class BookBench {
   private final Scale scale;
@@ -42,7 +42,10 @@ public final class BookBench {
 
   public static Result run(Scale scale) throws Exception {
     Plan plan =
-        Plan.scratch().withSize(Size.FULL).without(Part.GATEWAY, Part.QUERY_API).withJobs(Job.ORDERS);
+        Plan.scratch()
+            .withSize(Size.FULL)
+            .without(Part.GATEWAY, Part.QUERY_API)
+            .withJobs(Job.ORDERS);
     TaobaoLoad load = new TaobaoLoad(scale.users(), Story.Stage.PAID, Instant.now());
     try (LocalStack stack = LocalStack.start(plan);
         BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {

@@ -106,7 +106,8 @@ final class TransactionPerOrder implements AutoCloseable {
       mysql.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
       mysql.setAutoCommit(false);
       findUser =
-          mysql.prepareStatement("SELECT user_id FROM bindings WHERE network = 'taobao' AND tag = ?");
+          mysql.prepareStatement(
+              "SELECT user_id FROM bindings WHERE network = 'taobao' AND tag = ?");
       insertOrder =
           mysql.prepareStatement(
               """
@@ -127,7 +128,8 @@ final class TransactionPerOrder implements AutoCloseable {
     boolean drain(Queue<ConsumerRecord<byte[], byte[]>> records)
         throws PayloadException, SQLException {
       for (var record = records.poll(); record != null; record = records.poll()) {
-        for (Row row : TAOBAO.read(record.value(), Instant.ofEpochMilli(record.timestamp())).rows()) {
+        for (Row row :
+            TAOBAO.read(record.value(), Instant.ofEpochMilli(record.timestamp())).rows()) {
           book(((Row.Accepted) row).facts());
         }
       }
