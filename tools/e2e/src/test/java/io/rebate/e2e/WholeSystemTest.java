@@ -1,0 +1,296 @@
+package io.rebate.e2e;
+
+import static io.rebate.e2e.Observer.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Futures;
+import io.rebate.cli.Main;
+import io.rebate.cli.flink.Job;
+import io.rebate.cli.sale.Api;
+import io.rebate.cli.sale.Player;
+import io.rebate.cli.sale.Sale;
+import io.rebate.cli.sale.Step;
+import io.rebate.cli.stack.LocalStack;
+import io.rebate.cli.stack.Part;
+import io.rebate.cli.stack.Plan;
+import io.rebate.e2e.model.Balance;
+import io.rebate.service.Kafka;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Sales and garbage through every real part. The tests share one stack, and no user or order. */
+class WholeSystemTest {
+  private static final int ORDERS = 300;
+  private static final List<Sale> finished = new ArrayList<>();
+
+  @AutoClose private static LocalStack stack;
+  private static Api gateway;
+  private static Player player;
+  private static Observer observer;
+  private static Kafka kafka;
+  @AutoClose private static Producer<byte[], byte[]> producer;
+
+  /** Only reads the offsets of the job's group; it never joins. */
+  @AutoClose private static Consumer<byte[], byte[]> group;
+
+  @BeforeAll
+  static void startStack() {
+    stack = LocalStack.start(Plan.scratch().withVariables(longLifetimes()));
+    gateway = api(Part.GATEWAY);
+    player = new Player(gateway);
+    observer = new Observer(gateway, api(Part.QUERY_API));
+    kafka = new Kafka(stack.settings().kafka());
+    producer = kafka.producer("whole-system-test");
+    group =
+        kafka.consumer(
+            "whole-system-test",
+            Map.of("group.id", kafka.topics().ordersGroup(), "enable.auto.commit", false));
+  }
+
+  /** No wait in these tests can be ended by an expiry, only by an invalidation. */
+  private static Map<String, String> longLifetimes() {
+    return Stream.of("ACCOUNT", "ORDER", "NOT_FOUND")
+        .flatMap(view -> Stream.of(view + "_LOCAL", view + "_REDIS"))
+        .collect(Collectors.toMap(name -> "REBATE_CACHE_" + name, name -> "PT20M"));
+  }
+
+  /** A sale may pass through its right ending before its last repeats are booked. */
+  @AfterAll
+  static void everySaleStillStandsWhenAllInputIsBooked() {
+    checkpointAllInput();
+    finished.forEach(observer::awaitModel);
+  }
+
+  @AfterEach
+  void auditIsClean() {
+    StringWriter out = new StringWriter();
+    int exit =
+        Main.commandLine()
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(out))
+            .execute("audit", "--data", stack.folder().toString());
+    assertThat(exit).as("%s", out).isZero();
+  }
+
+  @Test
+  void saleOverHttp() {
+    Sale sale = prepared(1);
+    for (List<Step> part : thirds(sale.steps(1))) {
+      observer.glance(sale);
+      part.forEach(player::play);
+    }
+    finish(sale);
+  }
+
+  @Test
+  void saleStraightToKafka() {
+    Sale sale = prepared(2);
+    Random keys = new Random(2);
+    for (List<Step> part : thirds(sale.steps(2))) {
+      observer.glance(sale);
+      for (Step step : part) {
+        if (step instanceof Step.Delivery delivery) {
+          String key = keys.nextBoolean() ? null : "key-" + keys.nextInt();
+          write(delivery.source().network(), Instant.now(), key, delivery.body().getBytes(UTF_8));
+        } else {
+          player.play(step);
+        }
+      }
+    }
+    finish(sale);
+  }
+
+  @Test
+  void saleAcrossARestartFromACheckpoint() {
+    Sale sale = prepared(3);
+    List<List<Step>> parts = thirds(sale.steps(3));
+    parts.get(0).forEach(player::play);
+    checkpointAllInput();
+    parts.get(1).forEach(player::play);
+    stack.kill(Part.FLINK);
+    parts.get(2).forEach(player::play);
+    observer.glance(sale);
+    stack.start(Part.FLINK);
+
+    assertThat(restoredCheckpoint().isObject()).isTrue();
+    finish(sale);
+  }
+
+  @Test
+  void saleAcrossARestartWithNoState() {
+    Sale sale = prepared(4);
+    List<List<Step>> parts = thirds(sale.steps(4));
+    parts.get(0).forEach(player::play);
+    checkpointAllInput();
+    parts.get(1).forEach(player::play);
+    stack.wipeFlinkState();
+    // Repeats that the lost state would have dropped. The second third is left to the offsets.
+    parts.get(0).forEach(player::play);
+    parts.get(2).forEach(player::play);
+    observer.glance(sale);
+    stack.start(Part.FLINK);
+
+    assertThat(restoredCheckpoint().isObject()).isFalse();
+    finish(sale);
+  }
+
+  @Test
+  void refusedRowsBecomeOneDeadLetterEachAndCanBeReplayed() {
+    String wrong = order("wrong", 901).replace("12900", "-1");
+    String broken = "{\"orderId\": \"broken\", ";
+    JsonNode receipt =
+        gateway.post("/v1/callbacks/native", String.join("\n", wrong, order("good", 901), broken));
+    assertThat(receipt.get("accepted").asInt()).isEqualTo(1);
+    assertThat(receipt.get("rejected").findValuesAsText("row")).containsExactly("1", "3");
+    // From a producer whose clock is two days slow, so that a good row seems to be from the future.
+    write(
+        "native",
+        Instant.now().minus(Duration.ofDays(2)),
+        null,
+        order("early", 901).getBytes(UTF_8));
+
+    eventually(
+        () ->
+            assertThat(letters("native"))
+                .map(letter -> letter.get("reason").asText().split(" ", -1)[0])
+                .containsExactlyInAnyOrder("paidFen", "not", "modifiedAt"));
+    eventually(() -> assertThat(rebate("good")).isPositive());
+    long rebate = rebate("good");
+    eventually(() -> assertThat(observer.balance(901)).isEqualTo(new Balance(rebate, 0)));
+
+    for (JsonNode letter : letters("native")) {
+      String corrected = letter.get("payload").asText().equals(wrong) ? order("wrong", 901) : "";
+      gateway.post(Api.path("dead-letters", letter.get("id").asText(), "replay"), corrected);
+    }
+    eventually(() -> assertThat(observer.balance(901)).isEqualTo(new Balance(3 * rebate, 0)));
+    checkpointAllInput();
+    assertThat(letters("native"))
+        .map(letter -> letter.get("payload").asText())
+        .containsExactly(broken.strip());
+  }
+
+  @Test
+  void garbageOnATopicBecomesDeadLettersAndRestartsNothing() {
+    byte[] noise = new byte[200_000];
+    new Random(5).nextBytes(noise);
+    List<byte[]> garbage =
+        Lists.newArrayList(
+            null, new byte[0], noise, new byte[] {'{', '"', (byte) 0xC3, '"', ':', '1', '}'});
+    Stream.of(
+            "null",
+            "[".repeat(100_000),
+            "{\"error_response\": {\"code\": \"\\ud800\"}}",
+            "{\"id\": \"\\u0000\"}",
+            "{\"id\": 1, \"validCode\": 1e999999999}")
+        .forEach(text -> garbage.add(text.getBytes(UTF_8)));
+    int restores = checkpoints().at("/counts/restored").asInt();
+
+    garbage.forEach(value -> write("jd", Instant.now(), null, value));
+    write("native", Instant.now(), null, order("after-garbage 🧶", 902).getBytes(UTF_8));
+
+    eventually(() -> assertThat(rebate("after-garbage 🧶")).isPositive());
+    checkpointAllInput();
+    assertThat(letters("jd")).hasSize(garbage.size());
+    assertThat(checkpoints().at("/counts/restored").asInt()).isEqualTo(restores);
+  }
+
+  private static Sale prepared(int seed) {
+    Sale sale = Sale.generate(seed, ORDERS, Instant.now());
+    player.prepare(sale.setup());
+    return sale;
+  }
+
+  private static void finish(Sale sale) {
+    observer.awaitModel(sale);
+    finished.add(sale);
+  }
+
+  private static List<List<Step>> thirds(List<Step> steps) {
+    return Lists.partition(steps, steps.size() / 3 + 1);
+  }
+
+  private static String order(String id, long user) {
+    Instant now = Instant.now();
+    return """
+        {"orderId": "%s", "userId": "%d", "status": "paid", "paidFen": 12900, "commissionFen": 645, \
+        "createdAt": "%s", "modifiedAt": "%s"}"""
+        .formatted(id, user, now, now);
+  }
+
+  private static long rebate(String orderId) {
+    return observer
+        .query()
+        .get(Api.path("orders", "native", orderId))
+        .required("rebateFen")
+        .asLong();
+  }
+
+  private static List<JsonNode> letters(String network) {
+    return Observer.all(gateway, "/v1/dead-letters").stream()
+        .filter(letter -> letter.get("network").asText().equals(network))
+        .toList();
+  }
+
+  private static void write(String network, Instant at, String key, byte[] value) {
+    byte[] keyBytes = key == null ? null : key.getBytes(UTF_8);
+    Futures.getUnchecked(
+        producer.send(
+            new ProducerRecord<>(
+                kafka.topics().orders(network), null, at.toEpochMilli(), keyBytes, value)));
+  }
+
+  /** A committed offset means "booked", and offsets are committed with a checkpoint. */
+  private static void checkpointAllInput() {
+    eventually(
+        () -> {
+          stack.flink().checkpoint(Job.ORDERS);
+          var ends = Maps.filterValues(group.endOffsets(partitions()), end -> end > 0);
+          assertThat(
+                  Maps.transformValues(
+                      group.committed(ends.keySet()), done -> done == null ? 0 : done.offset()))
+              .isEqualTo(ends);
+        });
+  }
+
+  private static List<TopicPartition> partitions() {
+    return stack.settings().networks().names().stream()
+        .flatMap(network -> group.partitionsFor(kafka.topics().orders(network)).stream())
+        .map(info -> new TopicPartition(info.topic(), info.partition()))
+        .toList();
+  }
+
+  private static JsonNode restoredCheckpoint() {
+    return checkpoints().at("/latest/restored");
+  }
+
+  private static JsonNode checkpoints() {
+    return api(Part.FLINK)
+        .get("/jobs/" + stack.flink().active(Job.ORDERS).orElseThrow().id() + "/checkpoints");
+  }
+
+  private static Api api(Part part) {
+    return new Api(URI.create(stack.url(part)), stack.env().get("REBATE_ADMIN_KEY"));
+  }
+}
