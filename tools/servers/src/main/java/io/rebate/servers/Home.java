@@ -10,8 +10,12 @@ import java.nio.file.Path;
 public final class Home {
   private Home() {}
 
-  /** The nearest folder above this code that holds {@code conf/}. */
+  /** The property {@code rebate.home}, else the nearest folder above this code that has conf/. */
   public static Path folder() {
+    String given = System.getProperty("rebate.home");
+    if (given != null) {
+      return Path.of(given);
+    }
     Path code = code();
     for (Path folder = code; folder != null; folder = folder.getParent()) {
       if (Files.exists(folder.resolve("conf/mysql.cnf"))) {

@@ -38,6 +38,8 @@ public final class KafkaServer extends Server {
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=" + (size == Size.SMALL ? 1 : 4),
         "-Dlogback.configurationFile=" + Home.conf("logback-servers.xml"),
+        // The broker logs through SLF4J, but also looks for Log4j and complains if it finds none.
+        "-Dlog4j2.loggerContextFactory=org.apache.logging.log4j.simple.SimpleLoggerContextFactory",
         "io.rebate.servers.KafkaMain",
         file.toString());
   }

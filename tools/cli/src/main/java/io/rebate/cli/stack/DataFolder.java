@@ -4,15 +4,19 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import io.rebate.servers.Folders;
+import io.rebate.servers.Home;
 import io.rebate.servers.Secrets;
 import io.rebate.servers.ServerException;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -70,6 +74,28 @@ public final class DataFolder implements AutoCloseable {
     return secrets.getOrDefault(name, "");
   }
 
+  /**
+   * Copies the classpath's entries that this checkout builds, and returns it with the copies. A
+   * build would otherwise rewrite jars under a running service, or upgrade one that restarts.
+   */
+  String pin(String classpath) throws IOException {
+    Path code = folder.resolve("code");
+    Folders.remove(code);
+    Files.createDirectory(code);
+    Path home = Home.folder();
+    var entries = new ArrayList<String>();
+    for (String entry : Splitter.on(File.pathSeparator).split(classpath)) {
+      Path path = Path.of(entry);
+      if (path.toRealPath().startsWith(home.toRealPath())) {
+        Path copy = code.resolve(entries.size() + "-" + path.getFileName());
+        Folders.copy(path, copy);
+        path = copy;
+      }
+      entries.add(path.toString());
+    }
+    return String.join(File.pathSeparator, entries);
+  }
+
   void writeEnv(Map<String, String> variables) {
     write(folder.resolve("env"), variables);
   }
@@ -88,7 +114,7 @@ public final class DataFolder implements AutoCloseable {
   private static Path adopt(Path path) throws IOException {
     Path folder = Files.createDirectories(path).toRealPath();
     if (!Files.exists(folder.resolve("lock"))) {
-      if (Stream.of("env", "secrets", "pids", "mysql", "redis", "kafka", "flink")
+      if (Stream.of("env", "secrets", "pids", "code", "demo", "mysql", "redis", "kafka", "flink")
           .anyMatch(name -> Files.exists(folder.resolve(name)))) {
         throw new ServerException(path + " holds files that are not Rebate's; choose another");
       }

@@ -32,14 +32,14 @@ final class ServiceProcess extends Server {
         "-Xms64m",
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=" + (plan.size() == Size.SMALL ? 1 : 4),
+        "-Drebate.home=" + Home.folder(),
         "io.rebate.cli.Main",
         part.label());
   }
 
   @Override
-  protected void environment(Map<String, String> environment) throws IOException {
+  protected void environment(Map<String, String> environment) {
     environment.putAll(variables);
-    environment.put("CLASSPATH", Home.classpath("tools/cli"));
   }
 
   @Override

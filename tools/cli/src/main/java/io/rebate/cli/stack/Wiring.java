@@ -70,6 +70,7 @@ final class Wiring {
     servers.put(Part.REDIS, redisNodes);
     servers.put(Part.KAFKA, List.of(kafka));
     servers.put(Part.FLINK, List.of(flink));
+    variables.put("CLASSPATH", servicesClasspath());
     for (Part part : ImmutableList.of(Part.CACHE_WRITER, Part.QUERY_API, Part.GATEWAY)) {
       var own = new HashMap<>(variables);
       if (part == Part.QUERY_API) {
@@ -134,6 +135,14 @@ final class Wiring {
     variables.put("REBATE_WRITER_PORT", String.valueOf(plan.port(Part.CACHE_WRITER)));
     variables.put("REBATE_QUERY_MYSQL_URL", readerUrl());
     return variables;
+  }
+
+  private String servicesClasspath() {
+    try {
+      return folder.pin(Home.classpath("tools/cli"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private String readerUrl() {
