@@ -2,11 +2,14 @@ package io.rebate.gateway.api;
 
 import io.rebate.core.InvalidJson;
 import io.rebate.core.Json;
+import io.rebate.core.Limits;
 import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
 import io.rebate.service.auth.Caller;
 import io.rebate.service.http.Params;
 import io.rebate.service.http.Problem;
+import io.rebate.store.booking.Transaction;
+import io.rebate.store.desk.ActionLog;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import java.util.Map;
@@ -54,6 +57,21 @@ public record Call(
       String fault = String.valueOf(e.getMessage());
       throw e.malformed() ? new Problem(400, "malformed_json", fault) : invalidField(fault);
     }
+  }
+
+  /** The header that makes a call safe to repeat. */
+  public String idempotencyKey() {
+    String key = headers.get("Idempotency-Key");
+    if (key == null || !Check.isId(key, Limits.REFERENCE_BYTES)) {
+      throw Problem.invalidParameter(
+          "The header Idempotency-Key", Check.idRule(Limits.REFERENCE_BYTES));
+    }
+    return key;
+  }
+
+  /** Logs what the caller did, in the transaction that does it. See {@link ActionLog#append}. */
+  public void log(Transaction transaction, String action, String subject, Object detail) {
+    ActionLog.append(transaction.sql(), caller.name(), action, subject, detail);
   }
 
   /** The refusal of a body. The fault starts with the field's name. */

@@ -3,6 +3,7 @@ package io.rebate.gateway.api;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rebate.core.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** For the constructors of request bodies. What fails here becomes a 422 that names the field. */
@@ -25,6 +26,14 @@ public final class Check {
 
   public static void text(String field, @Nullable String text) {
     checkArgument(text != null && isText(text), "%s must be text that is not blank", field);
+  }
+
+  /** An operator's reason for a change. */
+  public static void reason(@Nullable String reason) {
+    checkArgument(
+        reason != null && isText(reason) && reason.codePoints().count() <= Limits.REASON_LENGTH,
+        "reason must be text of 1 to %s characters",
+        Limits.REASON_LENGTH);
   }
 
   /** A GET's answer may be sent back, but then what it repeats of the path must agree. */

@@ -21,6 +21,12 @@ public final class Limits {
   /** Longer titles are shortened to this many code points. */
   public static final int TITLE_LENGTH = 120;
 
+  /** An operator's reason, in code points. */
+  public static final int REASON_LENGTH = 500;
+
+  /** An idempotency key, a provider's reference, a payee's account or name, in UTF-8. */
+  public static final int REFERENCE_BYTES = 255;
+
   /** An event dated further ahead of its arrival would beat every later update. */
   public static final Duration CLOCK_LEAD = Duration.ofDays(1);
 

@@ -23,10 +23,10 @@ public record Invalidation(
     long rulebookVersion) {
 
   /**
-   * An account's version rises with any change to its balance, orders or ledger.
+   * An account's version rises with any change to its balance, orders, ledger or withdrawals.
    *
    * @param quarters those of the user's changed orders, by creation time
-   * @param ledger whether the user has new entries
+   * @param ledger whether the user has new entries, or a changed withdrawal
    */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   public record AccountChange(long userId, long version, List<Integer> quarters, boolean ledger) {}

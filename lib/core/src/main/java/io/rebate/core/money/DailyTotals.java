@@ -19,15 +19,23 @@ public final class DailyTotals {
   /** A day in UTC+8 on one network; the network is empty for entries that have no order. */
   public record Day(LocalDate date, String network) {}
 
-  /** {@code releasedFen} is what became available, less what went back to pending. */
+  /**
+   * One day's sums.
+   *
+   * @param releasedFen what became available, less what went back to pending
+   * @param payoutFen what was paid out, less what providers sent back
+   * @param adjustmentFen what operators gave, less what they took
+   */
   public record Figures(
       long orders,
       long salesFen,
       long commissionFen,
       long rebateFen,
       long releasedFen,
-      long clawbackFen) {
-    public static final Figures ZERO = new Figures(0, 0, 0, 0, 0, 0);
+      long clawbackFen,
+      long payoutFen,
+      long adjustmentFen) {
+    public static final Figures ZERO = new Figures(0, 0, 0, 0, 0, 0, 0, 0);
 
     Figures plus(Figures other) {
       return new Figures(
@@ -36,7 +44,9 @@ public final class DailyTotals {
           commissionFen + other.commissionFen,
           rebateFen + other.rebateFen,
           releasedFen + other.releasedFen,
-          clawbackFen + other.clawbackFen);
+          clawbackFen + other.clawbackFen,
+          payoutFen + other.payoutFen,
+          adjustmentFen + other.adjustmentFen);
     }
   }
 
@@ -49,9 +59,14 @@ public final class DailyTotals {
     add(
         new Day(ChinaTime.day(bookedAt), entry.order() == null ? "" : entry.order().network()),
         switch (entry.kind()) {
-          case REBATE -> new Figures(0, 0, 0, 0, fen, 0);
-          case REVERSAL -> new Figures(0, 0, 0, 0, -fen, 0);
-          case CLAWBACK -> new Figures(0, 0, 0, 0, 0, fen);
+          case REBATE -> new Figures(0, 0, 0, 0, fen, 0, 0, 0);
+          case REVERSAL -> new Figures(0, 0, 0, 0, -fen, 0, 0, 0);
+          case CLAWBACK -> new Figures(0, 0, 0, 0, 0, fen, 0, 0);
+          case PAYOUT -> new Figures(0, 0, 0, 0, 0, 0, fen, 0);
+          case RETURN -> new Figures(0, 0, 0, 0, 0, 0, -fen, 0);
+          case ADJUSTMENT ->
+              new Figures(0, 0, 0, 0, 0, 0, 0, entry.changeTo(Entry.Account.AVAILABLE));
+          case WITHDRAWAL, UNFREEZE, OPENING -> Figures.ZERO;
         });
   }
 
@@ -80,6 +95,8 @@ public final class DailyTotals {
               sign * snapshot.paidFen(),
               sign * booked.commissionFen(),
               sign * booked.rebateFen(),
+              0,
+              0,
               0,
               0));
     }

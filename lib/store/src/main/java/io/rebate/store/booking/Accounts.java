@@ -9,6 +9,7 @@ import io.rebate.core.money.Entry;
 import io.rebate.core.money.Order;
 import io.rebate.core.order.Snapshot;
 import io.rebate.store.sql.Lookup;
+import io.rebate.store.sql.Row;
 import io.rebate.store.sql.Table;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class Accounts {
     final List<Entry> entries = new ArrayList<>();
     final List<Integer> quarters = new ArrayList<>(1);
     Balance sum = Balance.ZERO;
+    boolean withdrawals;
 
     Movement(long userId) {
       this.userId = userId;
@@ -54,6 +56,28 @@ final class Accounts {
     Movement movement = movements.computeIfAbsent(entry.userId(), Movement::new);
     movement.entries.add(entry);
     movement.sum = movement.sum.plus(entry);
+  }
+
+  /** Raises the version of a user whose withdrawal changed, even if no money moved. */
+  void withdrawalChanged(long userId) {
+    movements.computeIfAbsent(userId, Movement::new).withdrawals = true;
+  }
+
+  LockedAccount lock(Handle sql, long userId) {
+    Movement unwritten = movements.getOrDefault(userId, new Movement(userId));
+    return sql.select("SELECT * FROM accounts WHERE user_id = ? FOR UPDATE", userId)
+        .map(
+            Row.as(
+                row ->
+                    new LockedAccount(
+                        new Balance(
+                            row.number("pending_fen") + unwritten.sum.pendingFen(),
+                            row.number("available_fen") + unwritten.sum.availableFen(),
+                            row.number("frozen_fen") + unwritten.sum.frozenFen(),
+                            row.number("withdrawn_fen") + unwritten.sum.withdrawnFen()),
+                        row.number("version") + 1)))
+        .findOne()
+        .orElse(new LockedAccount(unwritten.sum, 1));
   }
 
   /** Adding first creates and locks each row in one step; reading back gives what it became. */
@@ -78,7 +102,7 @@ final class Accounts {
                   movement.userId,
                   row.number("version"),
                   movement.quarters,
-                  !movement.entries.isEmpty()));
+                  movement.withdrawals || !movement.entries.isEmpty()));
         });
     LedgerTable.append(sql, lines);
     return changes;

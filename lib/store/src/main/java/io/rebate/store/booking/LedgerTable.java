@@ -24,6 +24,8 @@ public final class LedgerTable {
           .column("available_after_fen", Line::availableAfterFen)
           .column("network", order(OrderKey::network))
           .column("order_id", order(OrderKey::orderId))
+          .column("withdrawal_id", line -> line.entry().withdrawalId())
+          .column("reason", line -> line.entry().reason())
           .column("booked_at", Line::bookedAt);
 
   private LedgerTable() {}
@@ -37,7 +39,9 @@ public final class LedgerTable {
             row.constant("from_account", Entry.Account.class),
             row.constant("to_account", Entry.Account.class),
             row.number("amount_fen"),
-            row.textOrNull("order_id") == null ? null : OrderTable.key(row)),
+            row.textOrNull("order_id") == null ? null : OrderTable.key(row),
+            row.numberOrNull("withdrawal_id"),
+            row.textOrNull("reason")),
         row.number("available_after_fen"),
         row.time("booked_at"));
   }

@@ -26,7 +26,9 @@ public final class TotalsTable {
           .column("commission_fen", stripe -> stripe.figures().commissionFen())
           .column("rebate_fen", stripe -> stripe.figures().rebateFen())
           .column("released_fen", stripe -> stripe.figures().releasedFen())
-          .column("clawback_fen", stripe -> stripe.figures().clawbackFen());
+          .column("clawback_fen", stripe -> stripe.figures().clawbackFen())
+          .column("payout_fen", stripe -> stripe.figures().payoutFen())
+          .column("adjustment_fen", stripe -> stripe.figures().adjustmentFen());
 
   private TotalsTable() {}
 
@@ -44,7 +46,9 @@ public final class TotalsTable {
                             row.number("commission_fen"),
                             row.number("rebate_fen"),
                             row.number("released_fen"),
-                            row.number("clawback_fen")))))
+                            row.number("clawback_fen"),
+                            row.number("payout_fen"),
+                            row.number("adjustment_fen")))))
         .forEach(stripe -> totals.add(stripe.getKey(), stripe.getValue()));
     return totals;
   }

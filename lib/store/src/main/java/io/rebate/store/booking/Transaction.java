@@ -10,6 +10,7 @@ import io.rebate.core.money.Entry;
 import io.rebate.core.money.Order;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
+import io.rebate.core.rulebook.Risk;
 import io.rebate.core.rulebook.RuleIndex;
 import io.rebate.store.Database;
 import java.security.SecureRandom;
@@ -48,6 +49,31 @@ public final class Transaction {
   /** The database's clock, read once. */
   public Instant now() {
     return controls().now();
+  }
+
+  /** Whether an operator has stopped money from moving towards users. */
+  public boolean paused() {
+    return controls().paused();
+  }
+
+  /** The newest rulebook's limits. */
+  public Risk risk() {
+    Risk risk = rulebooks.index(sql, controls().rulebookVersion()).rulebook().risk();
+    return risk == null ? new Risk(null, null, null) : risk;
+  }
+
+  /**
+   * Locks and reads an account. To keep the order of locks, book orders first, and take several
+   * accounts by rising user id. An account that does not exist yet is empty, and locks nothing.
+   */
+  public LockedAccount lockAccount(long userId) {
+    controls();
+    return accounts.lock(sql, userId);
+  }
+
+  /** Has the caches drop a user's withdrawals. */
+  public void withdrawalChanged(long userId) {
+    accounts.withdrawalChanged(userId);
   }
 
   /** Merges events into their orders, and posts what that changes. */

@@ -5,7 +5,8 @@
 -- One row. Bookings read it under a shared lock, so a change here waits for those in flight.
 CREATE TABLE controls (
   id               TINYINT NOT NULL PRIMARY KEY,
-  rulebook_version BIGINT NOT NULL
+  rulebook_version BIGINT NOT NULL,
+  paused           BOOLEAN NOT NULL DEFAULT FALSE
 ) ENGINE = InnoDB;
 
 INSERT INTO controls (id, rulebook_version) VALUES (1, 0);
@@ -124,7 +125,7 @@ CREATE TABLE refunds (
   PRIMARY KEY (network, order_id, refund_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
--- The version rises with every change to the user's balance, orders or ledger.
+-- The version rises with every change to the user's balance, orders, ledger or withdrawals.
 CREATE TABLE accounts (
   user_id       BIGINT NOT NULL PRIMARY KEY,
   pending_fen   BIGINT NOT NULL,
@@ -145,10 +146,63 @@ CREATE TABLE ledger (
   available_after_fen BIGINT NOT NULL,
   network             VARBINARY(32),
   order_id            VARBINARY(64),
+  withdrawal_id       BIGINT,
+  reason              VARCHAR(500),
   booked_at           BIGINT NOT NULL,
   KEY by_user (user_id, id),
   KEY by_order (order_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- A row is written only under its account's lock. Ids rise with the time of the request.
+CREATE TABLE withdrawals (
+  id              BIGINT NOT NULL PRIMARY KEY,
+  user_id         BIGINT NOT NULL,
+  idempotency_key VARBINARY(255) NOT NULL,
+  amount_fen      BIGINT NOT NULL,
+  payee_method    VARBINARY(64) NOT NULL,
+  payee_account   VARBINARY(255) NOT NULL,
+  payee_name      VARBINARY(255) NOT NULL,
+  requested_at    BIGINT NOT NULL,
+  account_version BIGINT NOT NULL,
+  status          ENUM('requested', 'approved', 'paying', 'paid', 'rejected', 'failed', 'returned') NOT NULL,
+  reference       VARBINARY(255),
+  reason          VARCHAR(500),
+  updated_at      BIGINT NOT NULL,
+  UNIQUE KEY by_request (user_id, idempotency_key),
+  KEY by_user (user_id, id),
+  KEY by_status (status, id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- How often each user has tried to claim an order on the last day (UTC+8) that they tried.
+CREATE TABLE claim_attempts (
+  user_id  BIGINT NOT NULL PRIMARY KEY,
+  day      DATE NOT NULL,
+  attempts INT NOT NULL
+) ENGINE = InnoDB;
+
+-- A revoked key keeps its row, so that a name in the log always means one key.
+CREATE TABLE named_keys (
+  name       VARBINARY(64) NOT NULL PRIMARY KEY,
+  role       VARBINARY(16) NOT NULL,
+  sha256     VARBINARY(64) NOT NULL,
+  created_at BIGINT NOT NULL,
+  revoked_at BIGINT,
+  KEY live (revoked_at),
+  KEY by_age (created_at)
+) ENGINE = InnoDB;
+
+-- Append-only: who did what. A row commits with the change that it tells of.
+CREATE TABLE actions (
+  id       BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  acted_at BIGINT NOT NULL,
+  actor    VARBINARY(64) NOT NULL,
+  action   VARBINARY(64) NOT NULL,
+  subject  VARBINARY(320) NOT NULL,
+  detail   MEDIUMBLOB NOT NULL,
+  KEY by_actor (actor, id),
+  KEY by_action (action, id),
+  KEY by_subject (subject, id)
+) ENGINE = InnoDB;
 
 -- A day's figure is the sum of its stripes; one row would make every booking queue for it.
 -- Orders count on the day (UTC+8) of their creation, entries on the day of their booking.
@@ -162,6 +216,8 @@ CREATE TABLE daily_totals (
   rebate_fen     BIGINT NOT NULL,
   released_fen   BIGINT NOT NULL,
   clawback_fen   BIGINT NOT NULL,
+  payout_fen     BIGINT NOT NULL,
+  adjustment_fen BIGINT NOT NULL,
   PRIMARY KEY (day, network, stripe)
 ) ENGINE = InnoDB;
 
