@@ -32,6 +32,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Too slow for verify. -DexcludedGroups= -Dgroups=slow runs them. -->
+    <excludedGroups>slow</excludedGroups>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.2</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
