@@ -2,27 +2,59 @@ package io.rebate.core.money;
 
 import io.rebate.core.money.Entry.Account;
 import io.rebate.core.money.Entry.Kind;
+import java.util.ArrayList;
 import java.util.List;
 
-/** One order before and after a booking. Only the difference is posted, so a repeat posts none. */
-public record Change(Order before, Order after) {
+/**
+ * One order before and after a booking. Only the difference is posted, so a repeat posts none.
+ *
+ * @param creditedFen for an import: what the owner's opening balance already holds of this order
+ */
+public record Change(Order before, Order after, long creditedFen) {
+
+  /** Books {@code wanted} over the stored order. */
+  public static Change of(Order stored, Order wanted, long creditedFen, Conditions conditions) {
+    return new Change(
+        stored, wanted.bookedOver(stored.credited(creditedFen), conditions), creditedFen);
+  }
 
   public boolean isNew() {
     return before.version() == 0;
   }
 
+  public boolean isEmpty() {
+    return after.version() == before.version();
+  }
+
+  /** What was available follows the order to a new owner; then the owner gets the difference. */
   public List<Entry> entries() {
     Owner owner = after.owner();
-    long gain = after.booked().availableFen() - before.booked().availableFen();
-    if (owner == null || gain == 0) {
+    if (owner == null) {
       return List.of();
     }
     long user = owner.userId();
-    if (gain > 0) {
-      return List.of(
-          new Entry(user, Kind.REBATE, Account.PLATFORM, Account.AVAILABLE, gain, after.key()));
+    long had = before.booked().availableFen();
+    List<Entry> entries = new ArrayList<>();
+    Owner former = before.owner();
+    if (had > 0 && former != null && former.userId() != user) {
+      entries.add(take(former.userId(), Kind.REASSIGN, had));
+      entries.add(give(user, Kind.REASSIGN, had));
     }
-    Kind kind = after.booked().pendingFen() > 0 ? Kind.REVERSAL : Kind.CLAWBACK;
-    return List.of(new Entry(user, kind, Account.AVAILABLE, Account.PLATFORM, -gain, after.key()));
+    long gain = after.booked().availableFen() - had - creditedFen;
+    if (gain > 0) {
+      entries.add(give(user, Kind.REBATE, gain));
+    } else if (gain < 0) {
+      entries.add(
+          take(user, after.booked().pendingFen() > 0 ? Kind.REVERSAL : Kind.CLAWBACK, -gain));
+    }
+    return entries;
+  }
+
+  private Entry give(long user, Kind kind, long fen) {
+    return new Entry(user, kind, Account.PLATFORM, Account.AVAILABLE, fen, after.key());
+  }
+
+  private Entry take(long user, Kind kind, long fen) {
+    return new Entry(user, kind, Account.AVAILABLE, Account.PLATFORM, fen, after.key());
   }
 }

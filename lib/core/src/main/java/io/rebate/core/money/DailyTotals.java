@@ -66,7 +66,7 @@ public final class DailyTotals {
           case RETURN -> new Figures(0, 0, 0, 0, 0, 0, -fen, 0);
           case ADJUSTMENT ->
               new Figures(0, 0, 0, 0, 0, 0, 0, entry.changeTo(Entry.Account.AVAILABLE));
-          case WITHDRAWAL, UNFREEZE, OPENING -> Figures.ZERO;
+          case REASSIGN, WITHDRAWAL, UNFREEZE, OPENING -> Figures.ZERO;
         });
   }
 

@@ -32,6 +32,8 @@ public record Entry(
     REBATE,
     /** An available rebate shrank, or its order became invalid. */
     CLAWBACK,
+    /** An available rebate left or reached this user, because its order changed hands. */
+    REASSIGN,
     /** An available rebate went back to pending, as when a dispute opens. */
     REVERSAL,
     /** A withdrawal was requested: its amount is frozen. */

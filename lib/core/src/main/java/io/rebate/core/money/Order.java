@@ -20,6 +20,7 @@ public record Order(
     Facts facts,
     FromCatalogue fromCatalogue,
     @Nullable Owner owner,
+    Rulings rulings,
     Standing booked,
     Instant bookedAt,
     long version) {
@@ -49,7 +50,13 @@ public record Order(
 
   public static Order unknown(OrderKey key) {
     return new Order(
-        Facts.none(key), FromCatalogue.NOTHING, null, Standing.NOTHING, Instant.EPOCH, 0);
+        Facts.none(key),
+        FromCatalogue.NOTHING,
+        null,
+        Rulings.NONE,
+        Standing.NOTHING,
+        Instant.EPOCH,
+        0);
   }
 
   public OrderKey key() {
@@ -57,38 +64,82 @@ public record Order(
   }
 
   public Order with(Facts newFacts) {
-    return new Order(facts.merge(newFacts), fromCatalogue, owner, booked, bookedAt, version);
+    return new Order(
+        facts.merge(newFacts), fromCatalogue, owner, rulings, booked, bookedAt, version);
   }
 
   public Order with(FromCatalogue completed) {
-    return new Order(facts, completed, owner, booked, bookedAt, version);
+    return new Order(facts, completed, owner, rulings, booked, bookedAt, version);
   }
 
   public Order with(Owner newOwner) {
-    return new Order(facts, fromCatalogue, newOwner, booked, bookedAt, version);
+    return new Order(facts, fromCatalogue, newOwner, rulings, booked, bookedAt, version);
   }
 
-  /** Where the rules say that its money should stand. */
-  public Standing target(Instant now) {
+  /** This order, exempt from the cutover. */
+  public Order admitted() {
+    return with(new Rulings(true, rulings.cleared()));
+  }
+
+  /** This order with its dispute, if it has one, cleared as far as it is known now. */
+  public Order withDisputeCleared() {
+    Snapshot snapshot = facts.snapshot();
+    return snapshot == null || !booked.disputed()
+        ? this
+        : with(new Rulings(rulings.admitted(), Dispute.grounds(snapshot, facts.refunds())));
+  }
+
+  /** Where the rules say that its money should stand, a pause aside. */
+  public Standing target(Instant now, @Nullable Instant cutover) {
     Snapshot snapshot = facts.snapshot();
     if (snapshot == null) {
       return Standing.NOTHING;
     }
     Terms terms = owner == null ? null : owner.terms();
-    return Standing.of(snapshot, facts.refunds(), terms, fromCatalogue.commissionBps(), now);
+    Standing standing =
+        Standing.of(
+            snapshot,
+            facts.refunds(),
+            rulings.cleared(),
+            terms,
+            fromCatalogue.commissionBps(),
+            now);
+    return cutover != null && isWithheldBy(cutover) ? standing.withheld() : standing;
+  }
+
+  /** Whether it was created before the cutover, and neither imported nor released. */
+  public boolean isWithheldBy(Instant cutover) {
+    Snapshot snapshot = facts.snapshot();
+    return snapshot != null && !rulings.admitted() && snapshot.createdAt().isBefore(cutover);
   }
 
   /** This order booked at its target; or {@code stored} itself, if that would change nothing. */
-  public Order bookedOver(Order stored, Instant now) {
+  public Order bookedOver(Order stored, Conditions conditions) {
     // A clock that steps back must not undo a release.
-    Instant at = now.isAfter(bookedAt) ? now : bookedAt;
-    Standing target = target(at);
+    Instant at = conditions.now().isAfter(bookedAt) ? conditions.now() : bookedAt;
+    Standing target = target(at, conditions.cutover());
+    if (conditions.paused()) {
+      target = target.paused(stored.booked.availableFen());
+    }
     boolean same =
         facts.equals(stored.facts)
             && fromCatalogue.equals(stored.fromCatalogue)
             && Objects.equals(owner, stored.owner)
+            && rulings.equals(stored.rulings)
             && target.equals(stored.booked);
-    return same ? stored : new Order(facts, fromCatalogue, owner, target, at, version + 1);
+    return same ? stored : new Order(facts, fromCatalogue, owner, rulings, target, at, version + 1);
+  }
+
+  /**
+   * This order as if {@code fen} more of its rebate were available, because another system has
+   * credited that. Booking over it posts only the difference.
+   */
+  public Order credited(long fen) {
+    if (fen == 0) {
+      return this;
+    }
+    Standing paid = new Standing(0, booked.availableFen() + fen, true, false, null, null);
+    return new Order(facts, fromCatalogue, owner, rulings, paid, bookedAt, version);
   }
 
   /** The tags whose binding would give it an owner, in order; none if it has one or is a stub. */
@@ -100,5 +151,9 @@ public record Order(
     List<String> tags = new ArrayList<>(facts.attribution().tags());
     tags.add(Attribution.claimTag(snapshot.buyerNumber()));
     return tags;
+  }
+
+  private Order with(Rulings newRulings) {
+    return new Order(facts, fromCatalogue, owner, newRulings, booked, bookedAt, version);
   }
 }

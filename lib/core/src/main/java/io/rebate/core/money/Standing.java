@@ -1,6 +1,5 @@
 package io.rebate.core.money;
 
-import io.rebate.core.order.Flag;
 import io.rebate.core.order.OrderStatus;
 import io.rebate.core.order.Refund;
 import io.rebate.core.order.Snapshot;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commissionFen the platform's, after refunds
  * @param settled whether the rebate is available; if not, it is pending
- * @param waitingFor null once settled or invalid
+ * @param waitingFor null once settled in full, or invalid
  * @param releaseAt when the hold ends; null until the order is confirmed and owned
  */
 public record Standing(
@@ -31,11 +30,12 @@ public record Standing(
   public static Standing of(
       Snapshot snapshot,
       List<Refund> refunds,
+      List<String> cleared,
       @Nullable Terms terms,
       @Nullable Integer estimateBps,
       Instant now) {
     long commission = commissionFen(snapshot, refunds, estimateBps);
-    boolean disputed = disputed(snapshot, refunds);
+    boolean disputed = !cleared.containsAll(Dispute.grounds(snapshot, refunds));
     if (snapshot.status() == OrderStatus.INVALID) {
       return new Standing(commission, 0, false, disputed, null, null);
     }
@@ -59,7 +59,27 @@ public record Standing(
 
   /** When to look at the order again, if time alone will release it. */
   public @Nullable Instant dueAt() {
-    return waitingFor == Waiting.HOLD ? releaseAt : null;
+    return waitingFor == Waiting.HOLD || waitingFor == Waiting.PAUSE ? releaseAt : null;
+  }
+
+  /**
+   * This during a pause, for an order that has {@code hadFen} available: that may shrink, but not
+   * grow. What is held back stays due, so the first sweep after the pause books it.
+   */
+  public Standing paused(long hadFen) {
+    if (availableFen() <= hadFen) {
+      return this;
+    }
+    boolean had = hadFen > 0;
+    return new Standing(
+        commissionFen, had ? hadFen : rebateFen, had, disputed, Waiting.PAUSE, releaseAt);
+  }
+
+  /** This for an order that the system before the cutover may have paid. */
+  Standing withheld() {
+    return rebateFen == 0
+        ? this
+        : new Standing(commissionFen, 0, false, disputed, Waiting.CUTOVER, null);
   }
 
   private static long commissionFen(
@@ -75,14 +95,6 @@ public record Standing(
       }
     }
     return commission;
-  }
-
-  private static boolean disputed(Snapshot snapshot, List<Refund> refunds) {
-    if (refunds.isEmpty()) {
-      return snapshot.flag() != Flag.NONE;
-    }
-    return snapshot.flag() == Flag.RAISED
-        || refunds.stream().anyMatch(refund -> refund.status() == Refund.Status.OPEN);
   }
 
   private static @Nullable Waiting waitingFor(

@@ -15,5 +15,9 @@ public enum Waiting {
   /** The network has named no commission, so the rebate is an estimate. */
   COMMISSION,
   /** Time alone will release it. */
-  HOLD
+  HOLD,
+  /** It would be available, but an operator has paused releases. */
+  PAUSE,
+  /** It was created before the cutover and not imported: it earns nothing until released. */
+  CUTOVER
 }

@@ -59,7 +59,7 @@ class StandingTest {
         refund == null ? List.of() : List.of(new Refund("R", refund, 200, CONFIRMED));
 
     Standing standing =
-        Standing.of(snapshot(status, flag, commission), refunds, TERMS, 500, RELEASE);
+        Standing.of(snapshot(status, flag, commission), refunds, List.of(), TERMS, 500, RELEASE);
 
     assertThat(standing.pendingFen()).isEqualTo(pending);
     assertThat(standing.availableFen()).isEqualTo(available);
@@ -69,7 +69,8 @@ class StandingTest {
 
   @Test
   void theHoldLastsToItsLastMillisecond() {
-    Standing standing = Standing.of(confirmed(), List.of(), TERMS, null, RELEASE.minusMillis(1));
+    Standing standing =
+        Standing.of(confirmed(), List.of(), List.of(), TERMS, null, RELEASE.minusMillis(1));
 
     assertThat(standing.pendingFen()).isEqualTo(387);
     assertThat(standing.dueAt()).isEqualTo(RELEASE);
@@ -82,10 +83,10 @@ class StandingTest {
         unknown
             .with(Facts.of(unknown.key(), confirmed(), Attribution.NONE))
             .with(new Owner(1, null, TERMS))
-            .bookedOver(unknown, RELEASE);
+            .bookedOver(unknown, Conditions.at(RELEASE));
 
     assertThat(settled.booked().settled()).isTrue();
-    assertThat(settled.bookedOver(settled, CONFIRMED)).isSameAs(settled);
+    assertThat(settled.bookedOver(settled, Conditions.at(CONFIRMED))).isSameAs(settled);
   }
 
   @Test

@@ -52,6 +52,7 @@ final class AccountAudit {
       long last = users.size() < PAGE ? Long.MAX_VALUE : users.lastKey();
       sumOrders(users, after, last);
       sumEntries(users, after, last);
+      sumImported(users, after, last);
       users.forEach(this::check);
       after = last;
     }
@@ -108,6 +109,17 @@ final class AccountAudit {
         .forEach(
             line ->
                 add(sums(users, line.getValue().entry().userId()), line.getKey(), line.getValue()));
+  }
+
+  /** What imported orders had been credited counts as entered: the opening balance holds it. */
+  private void sumImported(Map<Long, Sums> users, long after, long last) {
+    sql.select(
+            "SELECT user_id, SUM(credited_fen) AS credited FROM imported FORCE INDEX (by_user)"
+                + " WHERE user_id > ? AND user_id <= ? GROUP BY user_id",
+            after,
+            last)
+        .map(Row.as(row -> Map.entry(row.number("user_id"), row.number("credited"))))
+        .forEach(user -> sums(users, user.getKey()).enteredForOrdersFen += user.getValue());
   }
 
   private void add(Sums sums, long id, LedgerTable.Line line) {

@@ -9,7 +9,7 @@ import io.rebate.core.money.Waiting;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.order.Refund;
 import io.rebate.core.order.Snapshot;
-import io.rebate.store.Database;
+import io.rebate.store.booking.Controls;
 import io.rebate.store.booking.LedgerTable;
 import io.rebate.store.booking.OrderTable;
 import io.rebate.store.sql.Lookup;
@@ -33,7 +33,7 @@ final class OrderAudit {
   private final Handle sql;
   private final DailyTotals totals;
   private final Consumer<Finding> findings;
-  private final Instant now;
+  private final Controls controls;
 
   private record Listed(OrderKey key, @Nullable Instant dueAt) {}
 
@@ -41,7 +41,7 @@ final class OrderAudit {
     this.sql = sql;
     this.totals = totals;
     this.findings = findings;
-    this.now = Database.now(sql);
+    this.controls = Controls.find(sql);
   }
 
   /** Returns the number of orders, stubs aside. */
@@ -69,7 +69,10 @@ final class OrderAudit {
 
   private void check(Order order, @Nullable Instant dueAt, long enteredFen) {
     Standing booked = order.booked();
-    Standing target = order.target(order.bookedAt());
+    Standing target = order.target(order.bookedAt(), controls.cutover());
+    if (booked.waitingFor() == Waiting.PAUSE) {
+      target = target.paused(booked.availableFen());
+    }
     if (!booked.equals(target)) {
       findings.accept(Finding.mismatch(subject(order), "booked", booked, target));
     } else if (!Objects.equals(dueAt, target.dueAt())) {
@@ -89,7 +92,7 @@ final class OrderAudit {
 
   private void noteDelays(Order order, Snapshot snapshot) {
     Instant dueAt = order.booked().dueAt();
-    if (dueAt != null && dueAt.plus(OVERDUE).isBefore(now)) {
+    if (dueAt != null && !controls.paused() && dueAt.plus(OVERDUE).isBefore(controls.now())) {
       findings.accept(
           new Finding(Finding.Kind.OVERDUE_HOLD, subject(order), "its hold ended at " + dueAt));
     }
@@ -98,7 +101,7 @@ final class OrderAudit {
           order.facts().refunds().stream()
               .map(Refund::modifiedAt)
               .reduce(snapshot.modifiedAt(), Comparators::max);
-      if (lastNews.plus(LONG_DISPUTE).isBefore(now)) {
+      if (lastNews.plus(LONG_DISPUTE).isBefore(controls.now())) {
         findings.accept(
             new Finding(
                 Finding.Kind.LONG_DISPUTE, subject(order), "disputed, no news since " + lastNews));
@@ -119,6 +122,7 @@ final class OrderAudit {
         .list();
   }
 
+  /** An imported order's first entries are in the system that it came from. */
   private Map<OrderKey, Long> entered(List<OrderKey> keys) {
     Map<OrderKey, Long> sums = new HashMap<>();
     Lookup.eachByNetwork(
@@ -130,6 +134,12 @@ final class OrderAudit {
                 OrderTable.key(row),
                 LedgerTable.read(row).entry().changeTo(Entry.Account.AVAILABLE),
                 Long::sum));
+    Lookup.eachByNetwork(
+        sql,
+        "SELECT network, name AS order_id, credited_fen FROM imported FORCE INDEX (PRIMARY)"
+            + " WHERE kind = 'order' AND network = ? AND name IN (%s)",
+        OrderTable.byNetwork(keys),
+        row -> sums.merge(OrderTable.key(row), row.number("credited_fen"), Long::sum));
     return sums;
   }
 

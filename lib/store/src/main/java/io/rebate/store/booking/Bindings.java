@@ -36,7 +36,7 @@ public final class Bindings {
   public record Taken(Binding by) implements Outcome {}
 
   /** The user that an order goes to, and the tag that led there if the order named none. */
-  record Holder(long userId, @Nullable String tag) {}
+  public record Holder(long userId, @Nullable String tag) {}
 
   private record Tag(String network, String text) {}
 

@@ -1,7 +1,6 @@
 package io.rebate.store.booking;
 
 import io.rebate.core.order.OrderKey;
-import io.rebate.store.Database;
 import io.rebate.store.sql.Row;
 import java.time.Instant;
 import java.util.List;
@@ -15,8 +14,15 @@ public final class DueOrders {
 
   private DueOrders() {}
 
-  /** The next page, earliest first; from the start of the index if {@code after} is null. */
+  /**
+   * The next page, earliest first; from the start of the index if {@code after} is null. None is
+   * due during a pause.
+   */
   public static List<Due> page(Handle sql, @Nullable Due after, int limit) {
+    Controls controls = Controls.find(sql);
+    if (controls.paused()) {
+      return List.of();
+    }
     return sql.createQuery(
             """
             SELECT network, order_id, user_id, due_at FROM orders FORCE INDEX (by_due_time)
@@ -24,7 +30,7 @@ public final class DueOrders {
               OR (due_at = :at AND network = :network AND order_id > :id))
             ORDER BY due_at, network, order_id LIMIT :limit
             """)
-        .bind("now", Database.now(sql).toEpochMilli())
+        .bind("now", controls.now().toEpochMilli())
         .bind("at", after == null ? -1 : after.at().toEpochMilli())
         .bind("network", after == null ? "" : after.key().network())
         .bind("id", after == null ? "" : after.key().orderId())

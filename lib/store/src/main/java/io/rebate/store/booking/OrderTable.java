@@ -6,6 +6,7 @@ import com.google.common.collect.MultimapBuilder;
 import io.rebate.core.money.Change;
 import io.rebate.core.money.Order;
 import io.rebate.core.money.Owner;
+import io.rebate.core.money.Rulings;
 import io.rebate.core.money.Standing;
 import io.rebate.core.money.Terms;
 import io.rebate.core.money.Waiting;
@@ -63,6 +64,8 @@ public final class OrderTable {
           .column("share_bps", owner(owner -> owner.terms().shareBps()))
           .column("cap_fen", owner(owner -> owner.terms().capFen()))
           .column("hold_ms", owner(owner -> owner.terms().hold()))
+          .column("admitted", order -> order.rulings().admitted())
+          .column("cleared", order -> linesOrNull(order.rulings().cleared()))
           .column("commission_fen", order -> order.booked().commissionFen())
           .column("rebate_fen", order -> order.booked().rebateFen())
           .column("settled", order -> order.booked().settled())
@@ -130,6 +133,7 @@ public final class OrderTable {
         new Order.FromCatalogue(
             row.textOrNull("catalogue_title"), row.integerOrNull("estimate_bps")),
         readOwner(row),
+        readRulings(row),
         new Standing(
             row.number("commission_fen"),
             row.number("rebate_fen"),
@@ -180,6 +184,16 @@ public final class OrderTable {
             row.numberOrNull("cap_fen"),
             Duration.ofMillis(row.number("hold_ms")));
     return new Owner(userId, row.textOrNull("owner_tag"), terms);
+  }
+
+  private static Rulings readRulings(Row row) throws SQLException {
+    String cleared = row.textOrNull("cleared");
+    return new Rulings(
+        row.flag("admitted"), cleared == null ? List.of() : Splitter.on('\n').splitToList(cleared));
+  }
+
+  private static @Nullable String linesOrNull(List<String> lines) {
+    return lines.isEmpty() ? null : String.join("\n", lines);
   }
 
   private static Table.Getter<Order> snapshot(Table.Getter<Snapshot> part) {

@@ -13,28 +13,35 @@ import io.rebate.core.order.Snapshot;
 import io.rebate.core.rulebook.Purchase;
 import io.rebate.core.rulebook.RuleIndex;
 import io.rebate.store.sql.Lookup;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Gives one batch of orders what their events don't carry: owners, terms, and the catalogue's
  * titles and rates. It reads only what can matter, with one look-up per table.
  */
 final class Resolver {
-  private final Transaction transaction;
-  private final Map<OrderKey, Bindings.Holder> newOwners = new HashMap<>();
+  private final Handle sql;
+  private final Function<Instant, RuleIndex> rulesAt;
+  private final Map<OrderKey, Bindings.Holder> newOwners;
   private final Map<Long, String> levels = new HashMap<>();
   private final Table<String, String, Product> products = HashBasedTable.create();
 
-  Resolver(Transaction transaction) {
-    this.transaction = transaction;
+  /** The orders in {@code newOwners} get their terms from the rules for their time of creation. */
+  Resolver(
+      Handle sql, Map<OrderKey, Bindings.Holder> newOwners, Function<Instant, RuleIndex> rulesAt) {
+    this.sql = sql;
+    this.newOwners = newOwners;
+    this.rulesAt = rulesAt;
   }
 
   List<Order> resolve(List<Order> orders) {
-    newOwners.putAll(Bindings.holders(transaction.sql(), orders));
     Set<Long> users = new HashSet<>();
     SetMultimap<String, String> items = HashMultimap.create();
     for (Order order : orders) {
@@ -46,7 +53,7 @@ final class Resolver {
       boolean needsProduct = order.fromCatalogue().lacksFor(snapshot);
       Bindings.Holder holder = newOwners.get(order.key());
       if (holder != null) {
-        RuleIndex rules = transaction.rulesInForceAt(snapshot.createdAt());
+        RuleIndex rules = rulesAt.apply(snapshot.createdAt());
         if (rules.usesLevels()) {
           users.add(holder.userId());
         }
@@ -81,13 +88,13 @@ final class Resolver {
     String level = levels.get(holder.userId());
     Purchase purchase =
         new Purchase(network, item, snapshot.channel(), level, snapshot.createdAt());
-    RuleIndex rules = transaction.rulesInForceAt(snapshot.createdAt());
+    RuleIndex rules = rulesAt.apply(snapshot.createdAt());
     return order.with(new Owner(holder.userId(), holder.tag(), rules.terms(purchase)));
   }
 
   private void loadLevels(Set<Long> users) {
     Lookup.each(
-        transaction.sql(),
+        sql,
         "SELECT user_id, level FROM users WHERE level IS NOT NULL AND user_id IN (%s)",
         users,
         row -> levels.put(row.number("user_id"), row.text("level")));
@@ -95,7 +102,7 @@ final class Resolver {
 
   private void loadProducts(SetMultimap<String, String> items) {
     Lookup.eachByNetwork(
-        transaction.sql(),
+        sql,
         "SELECT * FROM products WHERE network = ? AND item_id IN (%s)",
         items.asMap(),
         row -> products.put(row.text("network"), row.text("item_id"), Catalogue.read(row)));

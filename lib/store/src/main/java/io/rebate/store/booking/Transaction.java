@@ -5,9 +5,11 @@ import io.rebate.core.message.Invalidation.AccountChange;
 import io.rebate.core.message.Invalidation.OrderChange;
 import io.rebate.core.message.Invalidation.ProductChange;
 import io.rebate.core.money.Change;
+import io.rebate.core.money.Conditions;
 import io.rebate.core.money.DailyTotals;
 import io.rebate.core.money.Entry;
 import io.rebate.core.money.Order;
+import io.rebate.core.money.Owner;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.rulebook.Risk;
@@ -17,6 +19,7 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -80,26 +83,63 @@ public final class Transaction {
   public List<Change> book(Collection<Facts> events) {
     SortedMap<OrderKey, Facts> news = new TreeMap<>();
     events.forEach(event -> news.merge(event.key(), event, Facts::merge));
-    Instant now = now();
-    Map<OrderKey, Order> stored = OrderTable.lock(sql, news.keySet());
-
-    List<Order> before =
-        news.keySet().stream().map(key -> stored.getOrDefault(key, Order.unknown(key))).toList();
+    List<Order> before = lock(news.keySet());
     List<Order> merged = new ArrayList<>(before.size());
     news.values().forEach(facts -> merged.add(before.get(merged.size()).with(facts)));
-    List<Order> resolved = new Resolver(this).resolve(merged);
+    List<Order> resolved = resolve(merged);
 
+    Conditions conditions = conditions();
     List<Change> changes = new ArrayList<>();
     for (int i = 0; i < before.size(); i++) {
-      Order after = resolved.get(i).bookedOver(before.get(i), now);
-      if (after.version() != before.get(i).version()) {
-        changes.add(new Change(before.get(i), after));
+      Change change = Change.of(before.get(i), resolved.get(i), 0, conditions);
+      if (!change.isEmpty()) {
+        changes.add(change);
       }
     }
+    write(changes);
+    return changes;
+  }
+
+  public Conditions conditions() {
+    return new Conditions(now(), controls().paused(), controls().cutover());
+  }
+
+  /** The first step of a booking: each key's order, which may be {@link Order#unknown}. */
+  public List<Order> lock(Collection<OrderKey> sortedKeys) {
+    controls();
+    Map<OrderKey, Order> stored = OrderTable.lock(sql, sortedKeys);
+    return sortedKeys.stream().map(key -> stored.getOrDefault(key, Order.unknown(key))).toList();
+  }
+
+  /** The second: owners and terms for the orders that have none, and the catalogue's part. */
+  public List<Order> resolve(List<Order> orders) {
+    return new Resolver(sql, Bindings.holders(sql, orders), this::rulesInForceAt).resolve(orders);
+  }
+
+  /** Gives the orders that have no owner to a user, on the terms that they would have had. */
+  public List<Order> adopt(List<Order> orders, Bindings.Holder holder) {
+    Map<OrderKey, Bindings.Holder> holders = new HashMap<>();
+    orders.stream().filter(o -> o.owner() == null).forEach(o -> holders.put(o.key(), holder));
+    return new Resolver(sql, holders, this::rulesInForceAt).resolve(orders);
+  }
+
+  /** Gives owned orders the terms that {@code rules} have for them. */
+  public List<Order> price(List<Order> orders, RuleIndex rules) {
+    Map<OrderKey, Bindings.Holder> holders = new HashMap<>();
+    for (Order order : orders) {
+      Owner owner = order.owner();
+      if (owner != null) {
+        holders.put(order.key(), new Bindings.Holder(owner.userId(), owner.tag()));
+      }
+    }
+    return new Resolver(sql, holders, createdAt -> rules).resolve(orders);
+  }
+
+  /** The last: stores changes to locked orders, none of them empty, and posts their entries. */
+  public void write(List<Change> changes) {
     OrderTable.write(sql, changes);
     UnownedOrders.track(sql, changes);
     changes.forEach(this::post);
-    return changes;
   }
 
   /** Appends to the ledger. The accounts and the day's totals follow. */
@@ -130,7 +170,7 @@ public final class Transaction {
     publishedRulebook = rulebookVersion;
   }
 
-  RuleIndex rulesInForceAt(Instant time) {
+  private RuleIndex rulesInForceAt(Instant time) {
     return rulebooks.inForceAt(sql, controls().rulebookVersion(), time);
   }
 

@@ -6,7 +6,8 @@
 CREATE TABLE controls (
   id               TINYINT NOT NULL PRIMARY KEY,
   rulebook_version BIGINT NOT NULL,
-  paused           BOOLEAN NOT NULL DEFAULT FALSE
+  paused           BOOLEAN NOT NULL DEFAULT FALSE,
+  cutover          BIGINT
 ) ENGINE = InnoDB;
 
 INSERT INTO controls (id, rulebook_version) VALUES (1, 0);
@@ -99,12 +100,16 @@ CREATE TABLE orders (
   share_bps        INT,
   cap_fen          BIGINT,
   hold_ms          BIGINT,
+  -- The operator's rulings: exempt from the cutover; the cleared grounds of a dispute, one a line.
+  admitted         BOOLEAN NOT NULL DEFAULT FALSE,
+  cleared          MEDIUMBLOB,
   -- What is booked. The rebate is available if settled, else pending.
   commission_fen   BIGINT NOT NULL,
   rebate_fen       BIGINT NOT NULL,
   settled          BOOLEAN NOT NULL,
   disputed         BOOLEAN NOT NULL,
-  waiting_for      ENUM('owner', 'payment', 'dispute', 'receipt', 'confirmation', 'commission', 'hold'),
+  waiting_for      ENUM('owner', 'payment', 'dispute', 'receipt', 'confirmation', 'commission', 'hold',
+                        'pause', 'cutover'),
   release_at       BIGINT,
   due_at           BIGINT,
   booked_at        BIGINT NOT NULL,
@@ -219,6 +224,47 @@ CREATE TABLE daily_totals (
   payout_fen     BIGINT NOT NULL,
   adjustment_fen BIGINT NOT NULL,
   PRIMARY KEY (day, network, stripe)
+) ENGINE = InnoDB;
+
+-- Reprices, reassigns, releases and cleared disputes, dry runs too. Each walks its orders in
+-- batches, and moves last_* in the transaction that books one, so any gateway can carry it on.
+CREATE TABLE corrections (
+  id                   BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  kind                 ENUM('reprice', 'reassign', 'release', 'clear_dispute') NOT NULL,
+  status               ENUM('running', 'done', 'cancelled') NOT NULL,
+  dry_run              BOOLEAN NOT NULL,
+  reason               VARCHAR(500),
+  actor                VARBINARY(64) NOT NULL,
+  selection            BLOB NOT NULL,
+  rulebook_version     BIGINT,
+  draft                LONGBLOB,
+  to_user_id           BIGINT,
+  total                BIGINT NOT NULL,
+  examined             BIGINT NOT NULL DEFAULT 0,
+  last_created_at      BIGINT NOT NULL DEFAULT -1,
+  last_network         VARBINARY(32) NOT NULL DEFAULT '',
+  last_order_id        VARBINARY(64) NOT NULL DEFAULT '',
+  orders               BIGINT NOT NULL DEFAULT 0,
+  rebate_change_fen    BIGINT NOT NULL DEFAULT 0,
+  margin_change_fen    BIGINT NOT NULL DEFAULT 0,
+  available_change_fen BIGINT NOT NULL DEFAULT 0,
+  moved_fen            BIGINT NOT NULL DEFAULT 0,
+  started_at           BIGINT NOT NULL,
+  ended_at             BIGINT,
+  KEY by_status (status)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- Each line that an import has taken, with a hash of its values, so that it is taken once. For an
+-- order, credited_fen is the part of its rebate that came in user_id's opening balance.
+CREATE TABLE imported (
+  kind         ENUM('user', 'binding', 'balance', 'withdrawal', 'order') NOT NULL,
+  network      VARBINARY(32) NOT NULL,
+  name         VARBINARY(255) NOT NULL,
+  digest       BIGINT NOT NULL,
+  user_id      BIGINT,
+  credited_fen BIGINT NOT NULL,
+  PRIMARY KEY (kind, network, name),
+  KEY by_user (user_id, credited_fen)
 ) ENGINE = InnoDB;
 
 -- One row per transaction, until the cache-writer has applied its invalidation.
