@@ -30,11 +30,11 @@ final class Backlog implements AutoCloseable {
     Kafka kafka = new Kafka(settings.kafka());
     String topic = kafka.topics().orders("taobao");
     try (Consumer<byte[], byte[]> consumer = kafka.consumer("bench", Map.of())) {
-      start =
-          consumer.endOffsets(
+      consumer.assign(
               consumer.partitionsFor(topic).stream()
                   .map(partition -> new TopicPartition(topic, partition.partition()))
                   .toList());
+      start = consumer.endOffsets(consumer.assignment());
     }
     producer =
         new KafkaProducer<>(
