@@ -111,6 +111,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/rebate-jobs.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <exclude>org.flywaydb:*</exclude>

@@ -1,11 +1,10 @@
 package io.rebate.store.sql;
 
 import com.google.common.collect.Iterables;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
@@ -24,26 +23,10 @@ public final class Lookup {
   private Lookup() {}
 
   public static void each(Handle sql, String query, Collection<?> keys, Visitor visitor) {
-    run(sql, query, List.of(), keys, visitor);
-  }
-
-  /** The query's first parameter is the network. */
-  public static void eachByNetwork(
-      Handle sql, String query, Map<String, Collection<String>> keys, Visitor visitor) {
-    keys.forEach((network, ids) -> run(sql, query, List.of(network), ids, visitor));
-  }
-
-  private static void run(
-      Handle sql, String query, List<?> leading, Collection<?> keys, Visitor visitor) {
     for (List<?> some : Iterables.partition(keys, KEYS_PER_STATEMENT)) {
-      String marks = String.join(",", Collections.nCopies(some.size(), "?"));
-      try (PreparedStatement statement =
-          sql.getConnection().prepareStatement(query.formatted(marks))) {
-        int position = 0;
-        for (Object value : Iterables.concat(leading, some)) {
-          Values.bind(statement, ++position, value);
-        }
-        try (ResultSet result = statement.executeQuery()) {
+      try (Statement statement = sql.getConnection().createStatement()) {
+        statement.setEscapeProcessing(false);
+        try (ResultSet result = statement.executeQuery(query.formatted(literals(some)))) {
           Row row = new Row(result);
           while (result.next()) {
             visitor.visit(row);
@@ -53,5 +36,20 @@ public final class Lookup {
         throw new UnableToExecuteStatementException(e, null);
       }
     }
+  }
+
+  /** The query has a {@code ?} for the network. */
+  public static void eachByNetwork(
+      Handle sql, String query, Map<String, Collection<String>> keys, Visitor visitor) {
+    keys.forEach(
+        (network, ids) -> each(sql, query.replace("?", literals(List.of(network))), ids, visitor));
+  }
+
+  private static StringBuilder literals(List<?> values) {
+    StringBuilder list = new StringBuilder();
+    for (Object value : values) {
+      Values.append(list.append(list.isEmpty() ? "" : ","), value);
+    }
+    return list;
   }
 }

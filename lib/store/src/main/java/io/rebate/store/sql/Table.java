@@ -2,21 +2,21 @@ package io.rebate.store.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes many rows of one table in one statement, in the order given. It binds straight to JDBC,
- * since a booking binds some 100,000 values.
- */
+/** Writes many rows of one table in few statements, in the order given. */
 public final class Table<T> {
+  /** Short enough that the server's parse tree stays in the processor's cache. */
+  private static final int STATEMENT_LENGTH = 48 * 1024;
+
   private final String name;
   private final List<Column<T>> columns = new ArrayList<>();
 
@@ -67,19 +67,36 @@ public final class Table<T> {
     if (rows.isEmpty()) {
       return;
     }
-    String names = columns.stream().map(Column::name).collect(joining(", "));
-    String marks = String.join(",", Collections.nCopies(columns.size(), "?"));
-    String insert = "INSERT INTO " + name + " (" + names + ") VALUES (" + marks + ")" + suffix;
-    try (PreparedStatement statement = sql.getConnection().prepareStatement(insert)) {
-      for (T row : rows) {
-        for (int i = 0; i < columns.size(); i++) {
-          Values.bind(statement, i + 1, columns.get(i).value().get(row));
+    // The server spends as long parsing a NULL as any other value.
+    List<Column<T>> used =
+        columns.stream()
+            .filter(column -> rows.stream().anyMatch(row -> column.value().get(row) != null))
+            .toList();
+    String start =
+        used.stream()
+            .map(Column::name)
+            .collect(joining(", ", "INSERT INTO " + name + " (", ") VALUES "));
+    try (Statement statement = sql.getConnection().createStatement()) {
+      statement.setEscapeProcessing(false);
+      StringBuilder insert = new StringBuilder();
+      for (Iterator<? extends T> left = rows.iterator(); left.hasNext(); ) {
+        append(insert.append(insert.isEmpty() ? start : ","), used, left.next());
+        if (insert.length() > STATEMENT_LENGTH || !left.hasNext()) {
+          statement.executeUpdate(insert.append(suffix).toString());
+          insert.setLength(0);
         }
-        statement.addBatch();
       }
-      statement.executeBatch();
     } catch (SQLException e) {
       throw new UnableToExecuteStatementException(e, null);
     }
+  }
+
+  private void append(StringBuilder insert, List<Column<T>> used, T row) {
+    char separator = '(';
+    for (Column<T> column : used) {
+      Values.append(insert.append(separator), column.value().get(row));
+      separator = ',';
+    }
+    insert.append(')');
   }
 }

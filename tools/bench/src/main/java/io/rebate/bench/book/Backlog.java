@@ -31,9 +31,9 @@ final class Backlog implements AutoCloseable {
     String topic = kafka.topics().orders("taobao");
     try (Consumer<byte[], byte[]> consumer = kafka.consumer("bench", Map.of())) {
       consumer.assign(
-              consumer.partitionsFor(topic).stream()
-                  .map(partition -> new TopicPartition(topic, partition.partition()))
-                  .toList());
+          consumer.partitionsFor(topic).stream()
+              .map(partition -> new TopicPartition(topic, partition.partition()))
+              .toList());
       start = consumer.endOffsets(consumer.assignment());
     }
     producer =
