@@ -21,6 +21,10 @@
       <artifactId>rebate-service</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.rebate</groupId>
       <artifactId>rebate-servers</artifactId>
       <scope>test</scope>

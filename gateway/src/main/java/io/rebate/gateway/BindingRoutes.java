@@ -15,6 +15,7 @@ import io.rebate.service.http.Problem;
 import io.rebate.store.booking.Bindings;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,16 @@ record BindingRoutes(Desk desk, Adopter adopter) implements Routes {
     Check.repeatsPath("network", request.network(), network);
     Check.repeatsPath("tag", request.tag(), tag);
     Bindings.Outcome outcome =
-        desk.write(tx -> Bindings.bind(tx, network, tag, request.userId(), request.from()));
+        desk.write(
+            tx -> {
+              Bindings.Outcome made =
+                  Bindings.bind(tx, network, tag, request.userId(), request.from());
+              if (made instanceof Bindings.Bound bound) {
+                call.log(
+                    tx, "tag.bind", subject(network, tag), view(network, tag, bound.binding()));
+              }
+              return made;
+            });
     if (outcome instanceof Bindings.Bound bound) {
       adopter.advance(bound.adoption());
       return reply(network, tag, bound.binding());
@@ -68,10 +78,14 @@ record BindingRoutes(Desk desk, Adopter adopter) implements Routes {
   private Reply delete(Call call) {
     String network = call.network().name();
     String tag = tag(call);
-    if (!desk.write(tx -> Bindings.unbind(tx, network, tag))) {
-      throw unbound();
-    }
-    return Reply.noContent();
+    return desk.write(
+        tx -> {
+          if (!Bindings.unbind(tx, network, tag)) {
+            throw unbound();
+          }
+          call.log(tx, "tag.unbind", subject(network, tag), Map.of());
+          return Reply.noContent();
+        });
   }
 
   private static String tag(Call call) {
@@ -83,7 +97,15 @@ record BindingRoutes(Desk desk, Adopter adopter) implements Routes {
   }
 
   private static Reply reply(String network, String tag, Binding binding) {
-    return Reply.ok(new View(network, tag, Long.toString(binding.userId()), binding.from()));
+    return Reply.ok(view(network, tag, binding));
+  }
+
+  private static View view(String network, String tag, Binding binding) {
+    return new View(network, tag, Long.toString(binding.userId()), binding.from());
+  }
+
+  private static String subject(String network, String tag) {
+    return "tag:" + network + ":" + tag;
   }
 
   private static Problem unbound() {

@@ -71,12 +71,12 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
     }
     Paging paging = Paging.of(call.query().get("limit"), call.query().get("cursor"));
     Page<Letter> page = page(paging, call.query().get("network"), "true".equals(replayed));
-    return Reply.ok(new Page<>(page.items().stream().map(View::of).toList(), page.next()));
+    return Reply.ok(page.map(View::of));
   }
 
   private Reply replayOne(Call call) {
     Letter letter = find(call.number("id"));
-    var replay = new Replay(tray, intake, call.networks());
+    var replay = new Replay(tray, intake, call);
     replay.send(
         List.of(call.body().length() == 0 ? letter : letter.corrected(call.body().getBytes())));
     return Reply.json(202, replay.outcome(null));
@@ -84,7 +84,7 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
 
   private Reply replayMany(Call call) {
     Choice choice = call.read(Choice.class);
-    var replay = new Replay(tray, intake, call.networks());
+    var replay = new Replay(tray, intake, call);
     if (choice.ids() != null) {
       replay.send(choice.ids().stream().distinct().map(this::find).toList());
       return Reply.json(202, replay.outcome(null));

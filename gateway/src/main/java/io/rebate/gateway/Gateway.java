@@ -11,6 +11,7 @@ import io.rebate.gateway.api.Routes;
 import io.rebate.service.Kafka;
 import io.rebate.service.Telemetry;
 import io.rebate.service.auth.Authenticator;
+import io.rebate.service.auth.NamedKeys;
 import io.rebate.service.http.BaseRouter;
 import io.rebate.service.http.Listener;
 import io.rebate.service.settings.Settings;
@@ -35,8 +36,8 @@ public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-  /** The adopter's and the readiness probe's. */
-  private static final int BACKGROUND_CONNECTIONS = 2;
+  /** The adopter's, the named keys' and the readiness probe's. */
+  private static final int BACKGROUND_CONNECTIONS = 3;
 
   /** The last one opened is the first one closed. */
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -82,15 +83,16 @@ public final class Gateway implements AutoCloseable {
   private void open(Settings settings) {
     PrometheusMeterRegistry metrics = Telemetry.start(settings);
     Networks networks = settings.networks();
-    var authenticator = new Authenticator(settings.secrets(), Clock.systemUTC());
-    var dispatcher =
-        new Dispatcher(authenticator, networks, settings.http().bodyTimeout(), metrics);
     var kafka = new Kafka(settings.kafka());
     int connections = settings.gateway().mysqlConnections() + BACKGROUND_CONNECTIONS;
     Database database =
         own(new Database(settings.mysql().url(), connections, settings.gateway().mysqlTimeout()));
+    NamedKeys keys = own(KeyRoutes.follow(database.jdbi()));
+    var authenticator = new Authenticator(settings.secrets(), Clock.systemUTC(), keys);
+    var dispatcher =
+        new Dispatcher(authenticator, networks, settings.http().bodyTimeout(), metrics);
 
-    addRoutes(settings.gateway(), database, kafka, metrics);
+    addRoutes(settings.gateway(), database, kafka, keys, metrics);
     List<Chore> probes = probes(database, kafka, networks);
     Listener listener =
         Listener.start(
@@ -107,7 +109,11 @@ public final class Gateway implements AutoCloseable {
   }
 
   private void addRoutes(
-      Settings.Gateway limits, Database database, Kafka kafka, MeterRegistry metrics) {
+      Settings.Gateway limits,
+      Database database,
+      Kafka kafka,
+      NamedKeys keys,
+      MeterRegistry metrics) {
     Intake intake = own(new Intake(kafka));
     Desk desk = own(new Desk(database, kafka, metrics));
     var adopter = new Adopter(desk);
@@ -117,6 +123,12 @@ public final class Gateway implements AutoCloseable {
     add(
         own(new Lane("books", limits.mysqlConnections(), limits)),
         new UserRoutes(desk),
+        new WithdrawalRoutes(desk),
+        new WithdrawalLists(desk),
+        new ClaimRoutes(desk, adopter),
+        new LookupRoutes(database.jdbi()),
+        new KeyRoutes(desk, keys),
+        new ActionRoutes(desk),
         new BindingRoutes(desk, adopter),
         new RulebookRoutes(desk),
         new ProductRoutes(desk),

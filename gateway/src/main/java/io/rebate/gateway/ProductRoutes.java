@@ -89,6 +89,7 @@ record ProductRoutes(Desk desk) implements Routes {
         desk.write(
             tx -> {
               Catalogue.put(tx, network, List.of(listing.product(itemId)));
+              call.log(tx, "product.put", "product:" + network + ":" + itemId, listing);
               return Catalogue.find(tx.sql(), network, itemId).orElseThrow();
             });
     return Reply.ok(Listing.of(stored));
@@ -111,7 +112,11 @@ record ProductRoutes(Desk desk) implements Routes {
       }
       products.add(listing.product(itemId));
     }
-    int changed = desk.write(tx -> Catalogue.put(tx, network, products));
-    return Reply.ok(new Receipt(products.size(), changed));
+    return desk.write(
+        tx -> {
+          var receipt = new Receipt(products.size(), Catalogue.put(tx, network, products));
+          call.log(tx, "products.put", "products:" + network, receipt);
+          return Reply.ok(receipt);
+        });
   }
 }

@@ -1,9 +1,9 @@
 package io.rebate.gateway;
 
 import io.rebate.core.format.Network;
-import io.rebate.core.format.Networks;
 import io.rebate.core.format.PayloadException;
 import io.rebate.core.format.Row;
+import io.rebate.gateway.api.Call;
 import io.rebate.store.desk.DeadLetterTray;
 import io.rebate.store.desk.DeadLetterTray.Letter;
 import java.time.Instant;
@@ -23,14 +23,14 @@ final class Replay {
 
   private final DeadLetterTray tray;
   private final Intake intake;
-  private final Networks networks;
+  private final Call call;
   private final List<Rejection> rejected = new ArrayList<>();
   private int replayed;
 
-  Replay(DeadLetterTray tray, Intake intake, Networks networks) {
+  Replay(DeadLetterTray tray, Intake intake, Call call) {
     this.tray = tray;
     this.intake = intake;
-    this.networks = networks;
+    this.call = call;
   }
 
   void send(List<Letter> letters) {
@@ -48,7 +48,7 @@ final class Replay {
       }
     }
     receipts.forEach(CompletableFuture::join);
-    tray.markReplayed(sent, Intake.now());
+    tray.markReplayed(sent, Intake.now(), call.caller().name());
     replayed += sent.size();
   }
 
@@ -58,7 +58,7 @@ final class Replay {
 
   /** Starts to send the letter, or says why not. */
   private @Nullable String offer(Letter letter, List<CompletableFuture<Void>> receipts) {
-    Network network = networks.find(letter.network()).orElse(null);
+    Network network = call.networks().find(letter.network()).orElse(null);
     if (network == null) {
       return "the network " + letter.network() + " is not in the settings";
     }

@@ -10,6 +10,8 @@ import io.rebate.gateway.api.Call;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
+import io.rebate.service.auth.Role;
+import io.rebate.service.http.Paging;
 import io.rebate.service.http.Problem;
 import io.rebate.store.booking.Rulebooks;
 import io.rebate.store.booking.Rulebooks.Version;
@@ -21,7 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the newest rulebook, and publishes the next. The ETag is the version's number. */
+/** Reads any version of the rulebook, and publishes the next. The ETag is the version's number. */
 record RulebookRoutes(Desk desk) implements Routes {
   private static final String PATH = "/v1/rulebook";
   private static final int MAX_BYTES = 32 << 20;
@@ -40,10 +42,18 @@ record RulebookRoutes(Desk desk) implements Routes {
       @Nullable Instant inForceFrom,
       @Nullable Instant publishedAt) {}
 
+  record Listed(long version, Instant inForceFrom, Instant publishedAt) {
+    static Listed of(Version version) {
+      return new Listed(version.number(), version.inForceFrom(), version.publishedAt());
+    }
+  }
+
   @Override
   public List<Route> routes() {
     return List.of(
         Route.get(PATH, Set.of(), call -> get()),
+        Route.get(PATH + "/versions", Set.of(Role.SUPPORT), this::history),
+        Route.get(PATH + "/versions/{version}", Set.of(Role.SUPPORT), this::version),
         Route.put(PATH, Set.of(), this::put).withBodyUpTo(MAX_BYTES));
   }
 
@@ -55,12 +65,43 @@ record RulebookRoutes(Desk desk) implements Routes {
         });
   }
 
+  private Reply history(Call call) {
+    Paging paging = call.paging();
+    long upTo = paging.after(Long::valueOf, Long.MAX_VALUE);
+    List<Version> versions = desk.read(sql -> Rulebooks.history(sql, upTo, paging.limit() + 1));
+    return Reply.ok(
+        paging.page(versions, last -> Long.toString(last.number() - 1)).map(Listed::of));
+  }
+
+  private Reply version(Call call) {
+    long number = "0".equals(call.path().get("version")) ? 0 : call.number("version");
+    return desk.read(
+        sql ->
+            Rulebooks.history(sql, number, 1).stream()
+                .filter(version -> version.number() == number)
+                .findAny()
+                .map(
+                    version ->
+                        reply(desk.books().rulebooks().index(sql, number).rulebook(), version))
+                .orElseThrow(() -> Problem.notFound("There is no version " + number)));
+  }
+
   private Reply put(Call call) {
     Long expected = expectedVersion(call.headers().get("If-Match"));
     Document document = call.read(Document.class);
     Rulebook rulebook = checked(document, call.networks());
     Rulebooks.Outcome outcome =
-        desk.write(tx -> Rulebooks.publish(tx, rulebook, document.effectiveFrom(), expected));
+        desk.write(
+            tx -> {
+              Rulebooks.Outcome made =
+                  Rulebooks.publish(tx, rulebook, document.effectiveFrom(), expected);
+              if (made instanceof Rulebooks.Published published) {
+                Version version = published.version();
+                call.log(
+                    tx, "rulebook.publish", "rulebook:" + version.number(), Listed.of(version));
+              }
+              return made;
+            });
     if (outcome instanceof Rulebooks.Published published) {
       return reply(rulebook, published.version());
     }

@@ -58,7 +58,14 @@ record UserRoutes(Desk desk) implements Routes {
     long userId = call.number("user");
     Edit edit = call.read(Edit.class);
     Check.repeatsPath("userId", edit.userId(), userId);
-    return reply(userId, desk.write(tx -> Users.update(tx, userId, edit::applyTo)));
+    return reply(
+        userId,
+        desk.write(
+            tx -> {
+              Profile edited = Users.update(tx, userId, edit::applyTo);
+              call.log(tx, "user.edit", "user:" + userId, edited);
+              return edited;
+            }));
   }
 
   private static Reply reply(long userId, Profile profile) {

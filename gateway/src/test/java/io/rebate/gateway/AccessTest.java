@@ -47,7 +47,18 @@ class AccessTest {
     var token = JWT.create().withSubject("7").withExpiresAt(Instant.now().plusSeconds(600));
     var keys =
         Map.of(
-            Role.ADMIN, ADMIN, Role.APP, APP, Role.INGEST, INGEST, Role.USER, token.sign(signed));
+            Role.ADMIN,
+            ADMIN,
+            Role.APP,
+            APP,
+            Role.INGEST,
+            INGEST,
+            Role.USER,
+            token.sign(signed),
+            Role.SUPPORT,
+            api.newKey("desk", "support"),
+            Role.FINANCE,
+            api.newKey("till", "finance"));
     String unsigned = token.sign(Algorithm.none());
     String expired = token.withExpiresAt(Instant.now().minusSeconds(5)).sign(signed);
 

@@ -29,12 +29,17 @@ final class OpenApi {
     assertThat(response.isObject())
         .as("%s %s may answer %s", method, path, answer.status())
         .isTrue();
-    if (!answer.text().isEmpty()) {
+    if (answer.headers().firstValue("Content-Type").orElse("").startsWith("text/csv")) {
+      assertThat(response.get("content").has("text/csv")).as("%s may be CSV", path).isTrue();
+    } else if (!answer.text().isEmpty()) {
       check(path, answer.json(), response.at("/content/application~1json/schema"));
     }
   }
 
   private static void check(String where, JsonNode value, JsonNode schema) {
+    if (schema.asBoolean()) {
+      return;
+    }
     if (schema.has("oneOf")) {
       check(where, value, schema.get("oneOf").get(value.isNull() ? 1 : 0));
       return;

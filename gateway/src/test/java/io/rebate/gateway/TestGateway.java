@@ -98,6 +98,12 @@ final class TestGateway implements AutoCloseable {
     return call(ADMIN, "GET", path, "");
   }
 
+  /** Makes a named key, and returns it. */
+  String newKey(String name, String role) {
+    String request = "{'name':'%s','role':'%s'}".formatted(name, role);
+    return post("/v1/keys", request).expect(201).get("key").asText();
+  }
+
   Answer put(String path, String json, String... headers) {
     return call(ADMIN, "PUT", path, json, headers);
   }

@@ -26,10 +26,14 @@ import io.rebate.service.Kafka;
 import io.rebate.service.Parts;
 import io.rebate.service.Telemetry;
 import io.rebate.service.auth.Authenticator;
+import io.rebate.service.auth.NamedKeys;
 import io.rebate.service.http.BaseRouter;
 import io.rebate.service.http.Listener;
 import io.rebate.service.settings.Settings;
+import io.rebate.store.Database;
+import io.rebate.store.desk.KeyTable;
 import io.rebate.store.read.ShownEntry;
+import io.rebate.store.read.ShownWithdrawal;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
 import java.time.Clock;
@@ -46,9 +50,10 @@ public final class QueryApi implements AutoCloseable {
   private QueryApi(Settings settings, Parts parts) {
     this.parts = parts;
     this.metrics = Telemetry.start(settings);
-    var authenticator = new Authenticator(settings.secrets(), Clock.systemUTC());
     Settings.Query own = settings.query();
     String mysqlUrl = own.mysqlUrl().orElseGet(settings.mysql()::url);
+    var authenticator =
+        new Authenticator(settings.secrets(), Clock.systemUTC(), namedKeys(mysqlUrl, own));
     GuardedMySql mysql = parts.add(new GuardedMySql(mysqlUrl, own, metrics));
 
     this.node = tiers(settings, mysql);
@@ -86,6 +91,18 @@ public final class QueryApi implements AutoCloseable {
     parts.close();
   }
 
+  /** On a connection of their own, so that no flood of reads can hold a revocation back. */
+  private NamedKeys namedKeys(String mysqlUrl, Settings.Query own) {
+    Database database = parts.add(new Database(mysqlUrl, 1, own.mysqlTimeout()));
+    return parts.add(
+        NamedKeys.follow(
+            () ->
+                database.jdbi().withHandle(KeyTable::live).stream()
+                    .map(key -> new NamedKeys.Live(key.name(), key.role(), key.sha256()))
+                    .toList(),
+            Clock.systemUTC()));
+  }
+
   private Followers tiers(Settings settings, GuardedMySql mysql) {
     Settings.Cache cache = settings.cache();
     var options =
@@ -111,12 +128,21 @@ public final class QueryApi implements AutoCloseable {
     var orders = new Orders(cache, keys, node.filter(), node.freshness());
     var ledger =
         new History<>(cache, mysql, Kind.LEDGER, keys::ledger, ShownEntry::page, ShownEntry::id);
+    var withdrawals =
+        new History<>(
+            cache,
+            mysql,
+            Kind.WITHDRAWALS,
+            keys::withdrawals,
+            ShownWithdrawal::page,
+            ShownWithdrawal::id);
     var quotes = new Quotes(cache, keys, node.rules());
     return List.of(
         new Route("/v1/users/{user}/balance", Kind.BALANCE, balances, metrics),
         new Route("/v1/users/{user}/orders", Kind.ORDERS, lists, metrics),
         new Route("/v1/orders/{network}/{order}", Kind.ORDER, orders, metrics),
         new Route("/v1/users/{user}/ledger", Kind.LEDGER, ledger, metrics),
+        new Route("/v1/users/{user}/withdrawals", Kind.WITHDRAWALS, withdrawals, metrics),
         new Route("/v1/products/{network}/{item}/commission", Kind.PRODUCT, quotes, metrics));
   }
 

@@ -15,9 +15,17 @@ import io.rebate.core.Json;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.order.Refund;
+import io.rebate.core.payout.Payee;
+import io.rebate.core.payout.Step;
+import io.rebate.core.payout.Withdrawal;
 import io.rebate.query.Node.Reply;
+import io.rebate.service.auth.NamedKeys;
 import io.rebate.store.booking.Rulebooks;
+import io.rebate.store.desk.KeyTable;
+import io.rebate.store.payout.WithdrawalTable;
+import io.rebate.store.payout.Withdrawals;
 import io.vertx.core.http.HttpMethod;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -157,7 +165,7 @@ class ReadsTest {
   void aTokenReadsOnlyItsOwnUsersData() {
     rig.book(paid("H1", 8), paid("H2", 0));
 
-    for (String view : List.of("balance", "orders", "ledger")) {
+    for (String view : List.of("balance", "orders", "ledger", "withdrawals")) {
       String path = "/v1/users/8/" + view;
       assertThat(rig.a.getAs(token(8), path).status()).isEqualTo(200);
       assertThat(rig.a.getAs(token(9), path).status()).isEqualTo(403);
@@ -246,9 +254,43 @@ class ReadsTest {
   }
 
   @Test
+  void withdrawalsAreCachedAndMaskedAndFollowAStepThatMovesNoMoney() {
+    String path = "/v1/users/77/withdrawals";
+    rig.book(settled("W1", 77));
+    rig.commit(transaction -> Withdrawals.request(transaction, withdrawal(77)));
+    rig.awaitMarks();
+
+    List<Reply> replies = List.of(rig.a.get(path), rig.a.get(path), rig.b.get(path));
+    assertThat(replies).map(Reply::tier).containsExactly("mysql", "local", "redis");
+    assertThat(replies.get(0).each("account")).containsExactly("****1234");
+    assertThat(rig.a.get("/v1/users/77/ledger").each("withdrawalId"))
+        .containsExactly(replies.get(0).each("id").get(0), "null");
+
+    rig.commitUntold(
+        transaction -> {
+          Withdrawal seen = WithdrawalTable.find(transaction.sql(), 77, "k").orElseThrow();
+          Withdrawals.take(transaction, seen, Step.APPROVE, null, null);
+        });
+    rig.awaitMarks();
+    assertThat(rig.b.get(path).each("status")).containsExactly("approved");
+  }
+
+  @Test
+  void aNamedKeyReadsUntilItIsRevoked() {
+    String key = NamedKeys.newKey();
+    var row = new KeyTable.Key("desk", "support", NamedKeys.sha256(key), Instant.now(), null);
+    rig.commitUntold(transaction -> KeyTable.add(transaction, row));
+    Rig.eventually(() -> rig.a.getAs(key, "/v1/users/78/balance").status() == 200);
+
+    rig.commitUntold(transaction -> KeyTable.revoke(transaction, "desk"));
+    Rig.eventually(() -> rig.a.getAs(key, "/v1/users/78/balance").status() == 401);
+  }
+
+  @Test
   void theOpenApiDocumentHasEveryRouteAndTheFieldsOfItsAnswer() {
     rig.book(settled("K1", 12));
     rig.price("K1", 100, 1);
+    rig.commit(transaction -> Withdrawals.request(transaction, withdrawal(12)));
     JsonNode document = rig.a.call(HttpMethod.GET, "/openapi.json").json();
 
     assertThat(ImmutableList.copyOf(document.get("paths").fieldNames()))
@@ -267,6 +309,10 @@ class ReadsTest {
     }
     assertThat(document.findValuesAsText("$ref"))
         .noneMatch(r -> document.at(r.substring(1)).isMissingNode());
+  }
+
+  private static Withdrawal.Request withdrawal(long user) {
+    return new Withdrawal.Request(user, "k", 500, new Payee("alipay", "13800001234", "测试"));
   }
 
   private static void assertFits(JsonNode document, JsonNode schema, JsonNode value) {

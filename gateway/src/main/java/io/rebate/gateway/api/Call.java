@@ -6,14 +6,17 @@ import io.rebate.core.Limits;
 import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
 import io.rebate.service.auth.Caller;
+import io.rebate.service.http.Paging;
 import io.rebate.service.http.Params;
 import io.rebate.service.http.Problem;
 import io.rebate.store.booking.Transaction;
 import io.rebate.store.desk.ActionLog;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A request that has passed the checks of key, role and size. */
 public record Call(
@@ -26,8 +29,13 @@ public record Call(
 
   /** The path's {@code {network}}. */
   public Network network() {
+    return network(Objects.requireNonNull(path.get("network")));
+  }
+
+  /** A network that the query or the body names. */
+  public Network network(String name) {
     return networks
-        .find(Objects.requireNonNull(path.get("network")))
+        .find(name)
         .orElseThrow(
             () -> new Problem(404, "unknown_network", "The networks are " + networks.names()));
   }
@@ -57,6 +65,38 @@ public record Call(
       String fault = String.valueOf(e.getMessage());
       throw e.malformed() ? new Problem(400, "malformed_json", fault) : invalidField(fault);
     }
+  }
+
+  /** A value in the query; null also if it is blank, as a form sends a field left empty. */
+  public @Nullable String param(String name) {
+    String value = query.get(name);
+    return value == null || value.isBlank() ? null : value.strip();
+  }
+
+  /** An RFC 3339 time in the query. A plus that was not escaped arrives as a space. */
+  public @Nullable Instant time(String name) {
+    String text = param(name);
+    try {
+      return text == null ? null : Json.read(Json.bytes(text.replace(' ', '+')), Instant.class);
+    } catch (InvalidJson e) {
+      throw Problem.invalidParameter(name, "must be an RFC 3339 time");
+    }
+  }
+
+  public Paging paging() {
+    return Paging.of(param("limit"), param("cursor"));
+  }
+
+  /** Whether a list is wanted as a {@link Sheet}: by {@code format=csv}, else by Accept. */
+  public boolean wantsCsv() {
+    String format = param("format");
+    if (format == null) {
+      return String.valueOf(headers.get("Accept")).startsWith("text/csv");
+    }
+    if (!format.equals("csv") && !format.equals("json")) {
+      throw Problem.invalidParameter("format", "must be json or csv");
+    }
+    return format.equals("csv");
   }
 
   /** The header that makes a call safe to repeat. */

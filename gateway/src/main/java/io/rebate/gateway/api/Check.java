@@ -24,6 +24,11 @@ public final class Check {
     checkArgument(id == null || isId(id, maxBytes), "%s %s", field, idRule(maxBytes));
   }
 
+  public static void requiredId(String field, @Nullable String id, int maxBytes) {
+    checkArgument(id != null, "%s is required", field);
+    id(field, id, maxBytes);
+  }
+
   public static void text(String field, @Nullable String text) {
     checkArgument(text != null && isText(text), "%s must be text that is not blank", field);
   }

@@ -33,6 +33,10 @@ public record Keys(String prefix) {
     return user(userId, "ledger");
   }
 
+  public String withdrawals(long userId) {
+    return user(userId, "withdrawals");
+  }
+
   public String order(String network, String orderId) {
     return prefix + ":order:{" + network + ":" + orderId + "}:detail";
   }
@@ -69,6 +73,9 @@ public record Keys(String prefix) {
       each.accept(balance(account.userId()), account.version());
       if (account.ledger()) {
         each.accept(ledger(account.userId()), account.version());
+      }
+      if (account.withdrawals()) {
+        each.accept(withdrawals(account.userId()), account.version());
       }
       if (!account.quarters().isEmpty()) {
         each.accept(orders(account.userId()), account.version());

@@ -14,6 +14,10 @@ public final class ChinaTime {
     return LocalDate.ofInstant(time, ZONE);
   }
 
+  public static Instant startOf(LocalDate day) {
+    return day.atStartOfDay().toInstant(ZONE);
+  }
+
   /** The year followed by the quarter: 20241 is January to March 2024. */
   public static int quarter(Instant time) {
     LocalDate day = day(time);

@@ -12,6 +12,7 @@ public enum Kind {
   ORDERS,
   QUARTER,
   LEDGER,
+  WITHDRAWALS,
   PRODUCT;
 
   public String label() {
@@ -29,7 +30,7 @@ public enum Kind {
 
   Lifetime lifetime(Settings.Cache cache) {
     return switch (this) {
-      case BALANCE, LEDGER -> Lifetime.of(cache.accountLocal(), cache.accountRedis());
+      case BALANCE, LEDGER, WITHDRAWALS -> Lifetime.of(cache.accountLocal(), cache.accountRedis());
       case ORDER, ORDERS, QUARTER -> Lifetime.of(cache.orderLocal(), cache.orderRedis());
       case PRODUCT ->
           new Lifetime(cache.productLocal(), cache.productRefresh(), cache.productRedis());

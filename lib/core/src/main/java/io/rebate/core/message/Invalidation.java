@@ -26,10 +26,12 @@ public record Invalidation(
    * An account's version rises with any change to its balance, orders, ledger or withdrawals.
    *
    * @param quarters those of the user's changed orders, by creation time
-   * @param ledger whether the user has new entries, or a changed withdrawal
+   * @param ledger whether the user has new entries
+   * @param withdrawals whether one of the user's withdrawals is new or changed
    */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-  public record AccountChange(long userId, long version, List<Integer> quarters, boolean ledger) {}
+  public record AccountChange(
+      long userId, long version, List<Integer> quarters, boolean ledger, boolean withdrawals) {}
 
   /** An order that is new or changed, with or without an owner. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)

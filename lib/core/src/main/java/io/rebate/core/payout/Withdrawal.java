@@ -1,5 +1,6 @@
 package io.rebate.core.payout;
 
+import com.google.common.math.LongMath;
 import io.rebate.core.money.Entry;
 import io.rebate.core.money.Entry.Account;
 import io.rebate.core.money.Entry.Kind;
@@ -60,7 +61,7 @@ public record Withdrawal(
 
   /** No withdrawal requested at that time or later has a lower id. */
   public static long firstIdAt(Instant time) {
-    return time.toEpochMilli() << RANDOM_BITS;
+    return LongMath.saturatedMultiply(time.toEpochMilli(), 1 << RANDOM_BITS);
   }
 
   public static Withdrawal requested(Request request, Instant at, long accountVersion) {

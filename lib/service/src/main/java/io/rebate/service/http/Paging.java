@@ -13,7 +13,11 @@ public record Paging(int limit, @Nullable String cursor) {
   public static final int MAX_LIMIT = 100;
 
   /** The answer to a request for a list. */
-  public record Page<T>(List<T> items, @Nullable String next) {}
+  public record Page<T>(List<T> items, @Nullable String next) {
+    public <V> Page<V> map(Function<T, V> view) {
+      return new Page<>(items.stream().map(view).toList(), next);
+    }
+  }
 
   /** From the query's {@code limit} and {@code cursor}. An empty cursor is the first page. */
   public static Paging of(@Nullable String limit, @Nullable String cursor) {

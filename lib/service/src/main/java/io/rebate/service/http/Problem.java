@@ -6,6 +6,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import java.time.Duration;
 import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,10 +20,17 @@ public final class Problem extends RuntimeException {
   private final int status;
   private final String code;
   private final String detail;
+  private final long retryAfterSeconds;
 
   /** Programs rely on the code, so it never changes. The detail is for people. */
   public Problem(int status, String code, String detail) {
+    this(status, code, detail, Duration.ofSeconds(1));
+  }
+
+  /** A 429 or a 503 that will last for a known time. */
+  public Problem(int status, String code, String detail, Duration retryAfter) {
     super(detail, null, false, false);
+    this.retryAfterSeconds = Math.max(1, retryAfter.toSeconds());
     this.status = status;
     this.code = code;
     this.detail = detail;
@@ -76,7 +84,7 @@ public final class Problem extends RuntimeException {
       response.putHeader("WWW-Authenticate", "Bearer");
     }
     if (status == 429 || status == 503) {
-      response.putHeader("Retry-After", "1");
+      response.putHeader("Retry-After", Long.toString(retryAfterSeconds));
     }
     if (request.headers().contains(HttpHeaders.EXPECT)) {
       // The client may hold its body back, and its next request would be taken for that body.

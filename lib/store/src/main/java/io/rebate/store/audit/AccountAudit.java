@@ -12,8 +12,8 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Checks that each account equals its entries and its orders. It goes by ranges of user ids, so it
- * also finds orders and entries whose account is missing.
+ * Checks that each account equals its entries, its orders and its withdrawals. It goes by ranges of
+ * user ids, so it also finds orders and entries whose account is missing.
  */
 final class AccountAudit {
   private static final int PAGE = 1000;
@@ -33,6 +33,8 @@ final class AccountAudit {
   private static final class Sums {
     Balance stored = Balance.ZERO;
     Balance expected = Balance.ZERO;
+    Balance withdrawals = Balance.ZERO;
+    long broughtInAsWithdrawnFen;
     long settledFen;
     long enteredForOrdersFen;
     boolean runningBalanceBroke;
@@ -51,6 +53,7 @@ final class AccountAudit {
       accounts += users.size();
       long last = users.size() < PAGE ? Long.MAX_VALUE : users.lastKey();
       sumOrders(users, after, last);
+      sumWithdrawals(users, after, last);
       sumEntries(users, after, last);
       sumImported(users, after, last);
       users.forEach(this::check);
@@ -98,6 +101,24 @@ final class AccountAudit {
             });
   }
 
+  private void sumWithdrawals(Map<Long, Sums> users, long after, long last) {
+    sql.select(
+            """
+            SELECT user_id, SUM(IF(status = 'paid', amount_fen, 0)) AS paid,
+              SUM(IF(status IN ('requested', 'approved', 'paying'), amount_fen, 0)) AS unpaid
+            FROM withdrawals WHERE user_id > ? AND user_id <= ? GROUP BY user_id
+            """,
+            after,
+            last)
+        .map(
+            Row.as(
+                row ->
+                    Map.entry(
+                        row.number("user_id"),
+                        new Balance(0, 0, row.number("unpaid"), row.number("paid")))))
+        .forEach(user -> sums(users, user.getKey()).withdrawals = user.getValue());
+  }
+
   private void sumEntries(Map<Long, Sums> users, long after, long last) {
     sql.select(
             "SELECT * FROM ledger FORCE INDEX (by_user) WHERE user_id > ? AND user_id <= ?"
@@ -130,6 +151,9 @@ final class AccountAudit {
     if (entry.order() != null) {
       sums.enteredForOrdersFen += entry.changeTo(Entry.Account.AVAILABLE);
     }
+    if (entry.kind() == Entry.Kind.OPENING) {
+      sums.broughtInAsWithdrawnFen += entry.changeTo(Entry.Account.WITHDRAWN);
+    }
     // One wrong amount puts every later line off too: the first is the one to name.
     if (line.availableAfterFen() != sums.expected.availableFen() && !sums.runningBalanceBroke) {
       sums.runningBalanceBroke = true;
@@ -146,6 +170,16 @@ final class AccountAudit {
     String subject = "user " + userId;
     if (!sums.stored.equals(sums.expected)) {
       findings.accept(Finding.mismatch(subject, "the account", sums.stored, sums.expected));
+    }
+    long frozenFen = sums.withdrawals.frozenFen();
+    if (sums.stored.frozenFen() != frozenFen) {
+      findings.accept(
+          Finding.mismatch(subject, "frozen for withdrawals", sums.stored.frozenFen(), frozenFen));
+    }
+    long paidFen = sums.withdrawals.withdrawnFen() + sums.broughtInAsWithdrawnFen;
+    if (sums.stored.withdrawnFen() != paidFen) {
+      findings.accept(
+          Finding.mismatch(subject, "paid for withdrawals", sums.stored.withdrawnFen(), paidFen));
     }
     if (sums.enteredForOrdersFen != sums.settledFen) {
       findings.accept(

@@ -102,7 +102,8 @@ final class Accounts {
                   movement.userId,
                   row.number("version"),
                   movement.quarters,
-                  movement.withdrawals || !movement.entries.isEmpty()));
+                  !movement.entries.isEmpty(),
+                  movement.withdrawals));
         });
     LedgerTable.append(sql, lines);
     return changes;

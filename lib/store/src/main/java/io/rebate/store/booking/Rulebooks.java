@@ -89,6 +89,17 @@ public final class Rulebooks {
     return sql.select(VERSIONS + " LIMIT 1").map(Row.as(Rulebooks::version)).one();
   }
 
+  /** The versions up to a number, newest first. */
+  public static List<Version> history(Handle sql, long upTo, int limit) {
+    return sql.select(
+            "SELECT version, in_force_from, published_at FROM rulebooks WHERE version <= ?"
+                + " ORDER BY version DESC LIMIT ?",
+            upTo,
+            limit)
+        .map(Row.as(Rulebooks::version))
+        .list();
+  }
+
   /** The rules of a version that exists. */
   public RuleIndex index(Handle sql, long version) {
     RuleIndex index = indexes.getIfPresent(version);

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -59,14 +60,21 @@ public final class DeadLetterTray {
                 .list());
   }
 
-  public void markReplayed(List<Long> ids, Instant at) {
+  public void markReplayed(List<Long> ids, Instant at, String actor) {
     if (!ids.isEmpty()) {
-      jdbi.useHandle(
-          sql ->
-              sql.createUpdate("UPDATE dead_letters SET replayed_at = :at WHERE id IN (<ids>)")
-                  .bind("at", at.toEpochMilli())
-                  .bindList("ids", ids)
-                  .execute());
+      jdbi.useTransaction(
+          sql -> {
+            sql.createUpdate("UPDATE dead_letters SET replayed_at = :at WHERE id IN (<ids>)")
+                .bind("at", at.toEpochMilli())
+                .bindList("ids", ids)
+                .execute();
+            ActionLog.append(
+                sql,
+                actor,
+                "dead-letters.replay",
+                "dead-letters",
+                Map.of("ids", ids.stream().map(String::valueOf).toList()));
+          });
     }
   }
 

@@ -43,7 +43,7 @@ public record ShownEntry(
         row.number("available_after_fen"),
         row.textOrNull("network"),
         row.textOrNull("order_id"),
-        null,
+        row.textOrNull("withdrawal_id"),
         row.time("booked_at"));
   }
 }

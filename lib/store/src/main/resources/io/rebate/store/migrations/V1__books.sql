@@ -192,8 +192,7 @@ CREATE TABLE named_keys (
   sha256     VARBINARY(64) NOT NULL,
   created_at BIGINT NOT NULL,
   revoked_at BIGINT,
-  KEY live (revoked_at),
-  KEY by_age (created_at)
+  KEY live (revoked_at)
 ) ENGINE = InnoDB;
 
 -- Append-only: who did what. A row commits with the change that it tells of.

@@ -64,7 +64,8 @@ class BookingTest {
   void theOutboxHoldsTheInvalidation() {
     Invalidation sent = books.book(order("b").of(2).confirmed()).invalidation();
 
-    assertThat(sent.accounts()).containsExactly(new AccountChange(2, 1, List.of(20242), true));
+    assertThat(sent.accounts())
+        .containsExactly(new AccountChange(2, 1, List.of(20242), true, false));
     assertThat(sent.orders()).containsExactly(new OrderChange("native", "b", 1));
     byte[] stored =
         books.jdbi.withHandle(
