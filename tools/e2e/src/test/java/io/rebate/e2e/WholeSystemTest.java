@@ -216,6 +216,50 @@ class WholeSystemTest {
     assertThat(checkpoints().at("/counts/restored").asInt()).isEqualTo(restores);
   }
 
+  @Test
+  void withdrawalsAndClaimsGoAsTheModelSays() {
+    Sale sale = prepared(6);
+    sale.steps(6).forEach(player::play);
+    observer.awaitModel(sale);
+
+    assertThat(new Cashier(6, sale, observer, client(Part.GATEWAY)).run())
+        .contains(
+            "in_debt",
+            "insufficient_funds",
+            "daily_limit_exceeded",
+            "order_taken",
+            "too_many_claims");
+  }
+
+  @Test
+  void cachesAreRightTwoSecondsAfterAGatewayIsKilledBetweenCommitAndKafka() throws Exception {
+    Client query = client(Part.QUERY_API);
+    try (var doomed = new CutOffGateway(stack)) {
+      doomed.awaitListening();
+      String settled =
+          order("kill", 903).replace("\"paid\"", "\"confirmed\"").replace("645", "64500");
+      gateway.post(
+          "/v1/callbacks/native", settled.replaceAll("\\d{4}-\\d\\d-\\d\\dT", "2020-01-01T"));
+      eventually(() -> assertThat(observer.balance(903).availableFen()).isPositive());
+      for (String view : List.of("balance", "ledger", "withdrawals")) {
+        eventually(
+            () ->
+                assertThat(query.get("/v1/users/903/" + view).headers().firstValue("X-Cache"))
+                    .contains("local"));
+      }
+      assertThat(doomed.client.withdraw(903, "k", 123).statusCode()).isEqualTo(201);
+    }
+    Thread.sleep(2000);
+
+    assertThat(query.get("/v1/users/903/balance").body()).contains("\"frozenFen\":123,");
+    assertThat(query.get("/v1/users/903/ledger").body()).contains("\"amountFen\":123,");
+    assertThat(query.get("/v1/users/903/withdrawals").body()).contains("\"amountFen\":123,");
+  }
+
+  private static Client client(Part part) {
+    return new Client(stack.url(part), stack.env().get("REBATE_ADMIN_KEY"));
+  }
+
   private static Sale prepared(int seed) {
     Sale sale = Sale.generate(seed, ORDERS, Instant.now());
     player.prepare(sale.setup());
