@@ -93,6 +93,9 @@ public final class Withdrawals {
 
   /** Newest first. */
   public static List<Withdrawal> list(Handle sql, Filter filter, long beforeId, int limit) {
+    // Left to choose, MySQL may walk a user's or a status's rows from the newest for every page.
+    String index =
+        filter.userId() != null ? "by_user" : filter.status() != null ? "by_status" : "PRIMARY";
     return new Where()
         .and("user_id = ?", filter.userId())
         .and("status = ?", filter.status())
@@ -101,7 +104,7 @@ public final class Withdrawals {
         .and("id < ?", beforeId)
         .list(
             sql,
-            "SELECT * FROM withdrawals WHERE %s ORDER BY id DESC",
+            "SELECT * FROM withdrawals FORCE INDEX (" + index + ") WHERE %s ORDER BY id DESC",
             limit,
             WithdrawalTable::read);
   }
