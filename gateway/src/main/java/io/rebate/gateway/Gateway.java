@@ -8,6 +8,8 @@ import io.rebate.gateway.api.Dispatcher;
 import io.rebate.gateway.api.Lane;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
+import io.rebate.gateway.pull.PullRoutes;
+import io.rebate.gateway.pull.Pullers;
 import io.rebate.service.Kafka;
 import io.rebate.service.Telemetry;
 import io.rebate.service.auth.Authenticator;
@@ -36,8 +38,8 @@ public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-  /** The adopter's, the named keys' and the readiness probe's. */
-  private static final int BACKGROUND_CONNECTIONS = 3;
+  /** The adopter's, the named keys', the readiness probe's and the pullers'. */
+  private static final int BACKGROUND_CONNECTIONS = 4;
 
   /** The last one opened is the first one closed. */
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -92,7 +94,9 @@ public final class Gateway implements AutoCloseable {
     var dispatcher =
         new Dispatcher(authenticator, networks, settings.http().bodyTimeout(), metrics);
 
-    addRoutes(settings.gateway(), database, kafka, keys, metrics);
+    Intake intake = own(new Intake(kafka));
+    Pullers pullers = own(new Pullers(settings, database.jdbi(), intake, metrics));
+    addRoutes(settings.gateway(), database, kafka, intake, keys, metrics);
     List<Chore> probes = probes(database, kafka, networks);
     Listener listener =
         Listener.start(
@@ -106,15 +110,16 @@ public final class Gateway implements AutoCloseable {
               return router;
             });
     port = own(listener).port();
+    own(Chore.start("pullers", pullers::tend));
   }
 
   private void addRoutes(
       Settings.Gateway limits,
       Database database,
       Kafka kafka,
+      Intake intake,
       NamedKeys keys,
       MeterRegistry metrics) {
-    Intake intake = own(new Intake(kafka));
     Desk desk = own(new Desk(database, kafka, metrics));
     var adopter = new Adopter(desk);
     own(Chore.start("adoptions", adopter::finishAll));
@@ -132,6 +137,7 @@ public final class Gateway implements AutoCloseable {
         new BindingRoutes(desk, adopter),
         new RulebookRoutes(desk),
         new ProductRoutes(desk),
+        new PullRoutes(database.jdbi()),
         new OrderRoutes(database.jdbi()),
         new DeadLetterRoutes(new DeadLetterTray(database.jdbi()), intake));
   }

@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The way onto the networks' topics. */
-final class Intake implements AutoCloseable {
+public final class Intake implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
   /** A tiny row costs the producer far more memory than its bytes, so rows are bounded too. */
@@ -29,13 +29,13 @@ final class Intake implements AutoCloseable {
   private final Producer<byte[], byte[]> producer;
   private final Topics topics;
 
-  Intake(Kafka kafka) {
+  public Intake(Kafka kafka) {
     this.producer = kafka.producer("rebate-gateway-intake");
     this.topics = kafka.topics();
   }
 
   /** The time to judge rows at: whole milliseconds, which is all that a record keeps. */
-  static Instant now() {
+  public static Instant now() {
     return Instant.now().truncatedTo(ChronoUnit.MILLIS);
   }
 
@@ -44,7 +44,7 @@ final class Intake implements AutoCloseable {
    * record stamped with the time that it was judged at, so the job comes to the same verdict and
    * makes the one dead letter. Records have no key: merging does not depend on their order.
    */
-  CompletableFuture<Void> send(Network network, List<Row> rows, Instant judgedAt) {
+  public CompletableFuture<Void> send(Network network, List<Row> rows, Instant judgedAt) {
     if (rows.isEmpty()) {
       return CompletableFuture.completedFuture(null);
     }

@@ -18,6 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       UpCommand.class,
       SendCommand.class,
+      PullCommand.class,
       AuditCommand.class,
       MigrateCommand.class,
       JobsCommand.class,

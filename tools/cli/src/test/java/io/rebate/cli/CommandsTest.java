@@ -1,6 +1,7 @@
 package io.rebate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +30,25 @@ class CommandsTest {
   private record Result(int exit, String out, String err) {}
 
   private static LocalStack stack;
+  private static OneOrderPdd pdd;
 
   @TempDir Path files;
 
   @BeforeAll
-  static void start() {
-    stack = LocalStack.start(Plan.scratch().without(Part.FLINK, Part.QUERY_API, Part.CACHE_WRITER));
+  static void start() throws IOException {
+    pdd = new OneOrderPdd();
+    stack =
+        LocalStack.start(
+            Plan.scratch()
+                .without(Part.FLINK, Part.QUERY_API, Part.CACHE_WRITER)
+                .withVariables(pdd.variables()));
   }
 
   @AfterAll
   static void stop() {
     Stream.of(Part.values()).forEach(stack::kill);
     stack.close();
+    pdd.close();
   }
 
   @Test
@@ -111,6 +120,22 @@ class CommandsTest {
       assertThat(off.out()).contains("mismatch: user 7");
       assertThat(onStack("audit").exit()).isZero();
     }
+  }
+
+  @Test
+  void theGatewayAndPullBothGetTheCredentialsThatTheStackWasGiven() {
+    await().atMost(Duration.ofSeconds(30)).until(() -> pdd.wasPolled);
+    String from = pdd.updatedAt.minusSeconds(60).toString();
+    String to = pdd.updatedAt.toString();
+
+    Result pulled = onStack("pull", "pdd", "--from", from, "--to", to);
+
+    assertThat(pulled.out()).isEqualTo("1 accepted, 0 refused\n");
+    assertThat(pulled.err()).contains("pdd orders: read up to");
+    assertThat(pulled.exit()).isZero();
+    assertThat(onStack("pull", "pdd", "--from", to, "--to", from).exit()).isEqualTo(2);
+    assertThat(onStack("pull", "pdd", "--from", "today", "--to", to).err()).contains("RFC 3339");
+    assertThat(onStack("pull", "native", "--from", from, "--to", to).exit()).isEqualTo(2);
   }
 
   @Test

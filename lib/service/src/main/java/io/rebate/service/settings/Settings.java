@@ -52,6 +52,8 @@ public interface Settings {
 
   Gateway gateway();
 
+  Pull pull();
+
   Cache cache();
 
   Query query();
@@ -228,6 +230,47 @@ public interface Settings {
 
     @WithDefault("PT1S")
     Duration checkInterval();
+  }
+
+  interface Pull {
+    Account taobao();
+
+    Account pdd();
+
+    Account jd();
+
+    @WithDefault("PT10S")
+    Duration interval();
+
+    @WithDefault("PT20S")
+    Duration overlap();
+
+    @WithDefault("PT5M")
+    Duration secondPass();
+
+    @WithDefault("PT3H")
+    Duration lastPass();
+
+    @WithDefault("PT15S")
+    Duration timeout();
+
+    @WithDefault("PT0.5S")
+    Duration backoff();
+
+    @WithDefault("PT15S")
+    Duration lease();
+
+    /** A network is pulled when it has a key and a secret. */
+    interface Account {
+      Optional<String> key();
+
+      Optional<String> secret();
+
+      Optional<String> url();
+
+      @WithDefault("20")
+      int callsPerSecond();
+    }
   }
 
   interface Query {

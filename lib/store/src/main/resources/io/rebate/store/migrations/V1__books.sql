@@ -299,3 +299,37 @@ CREATE TABLE dead_letters (
   UNIQUE KEY by_origin (topic, topic_partition, topic_offset, row_index, received_at),
   KEY waiting (replayed_at, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- Which gateway pulls a network.
+CREATE TABLE pull_leases (
+  network    VARBINARY(32) NOT NULL PRIMARY KEY,
+  holder     VARBINARY(64) NOT NULL,
+  expires_at BIGINT NOT NULL
+) ENGINE = InnoDB;
+
+-- Kafka has every row that a pass found updated up to its cursor.
+CREATE TABLE pull_feeds (
+  network        VARBINARY(32) NOT NULL,
+  feed           VARBINARY(32) NOT NULL,
+  first_pass_to  BIGINT NOT NULL,
+  second_pass_to BIGINT NOT NULL,
+  last_pass_to   BIGINT NOT NULL,
+  fault_kind     VARBINARY(24),
+  fault          VARCHAR(500),
+  fault_since    BIGINT,
+  PRIMARY KEY (network, feed)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- Spans that a cursor passed without all their rows. Closed ones stay, so that none is raised twice.
+CREATE TABLE pull_gaps (
+  id        BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  network   VARBINARY(32) NOT NULL,
+  feed      VARBINARY(32) NOT NULL,
+  cause     VARBINARY(24) NOT NULL,
+  starts_at BIGINT NOT NULL,
+  ends_at   BIGINT NOT NULL,
+  swept_to  BIGINT NOT NULL DEFAULT 0,
+  closed    BOOLEAN NOT NULL DEFAULT FALSE,
+  UNIQUE KEY by_span (network, feed, cause, starts_at),
+  KEY open_gaps (closed, id)
+) ENGINE = InnoDB;

@@ -134,7 +134,7 @@ public final class DataFolder implements AutoCloseable {
         Files.readAllLines(file).stream()
             .map(line -> line.split("=", 2))
             .filter(pair -> pair.length == 2)
-            .forEach(pair -> values.put(pair[0], pair[1]));
+            .forEach(pair -> values.put(pair[0], unquoted(pair[1])));
       }
     } catch (IOException e) {
       throw new ServerException("cannot read " + file + ": " + e, e);
@@ -147,10 +147,19 @@ public final class DataFolder implements AutoCloseable {
       Secrets.write(
           file,
           values.entrySet().stream()
-              .map(value -> value.getKey() + "=" + value.getValue() + "\n")
+              .map(value -> value.getKey() + "=" + quoted(value.getValue()) + "\n")
               .collect(joining()));
     } catch (IOException e) {
       throw new ServerException("cannot write " + file + ": " + e, e);
     }
+  }
+
+  /** The file is sourced by shells, and a value that the user chose may hold anything. */
+  private static String quoted(String value) {
+    return value.matches("[\\w.,:/@%+=?-]*") ? value : "'" + value.replace("'", "'\\''") + "'";
+  }
+
+  private static String unquoted(String text) {
+    return text.matches("'.*'") ? text.substring(1, text.length() - 1).replace("'\\''", "'") : text;
   }
 }

@@ -3,6 +3,7 @@ package io.rebate.cli.stack;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import io.rebate.servers.Folders;
 import io.rebate.servers.Home;
 import io.rebate.servers.KafkaServer;
@@ -120,6 +121,8 @@ final class Wiring {
       Optional.ofNullable(variables.get(name))
           .ifPresent(value -> env.put(name, value.replace(" ", "")));
     }
+    // So that `rebate pull` asks where the gateway does, and as whom.
+    env.putAll(Maps.filterKeys(variables, name -> name.startsWith("REBATE_PULL_")));
   }
 
   private void addKey(String name, Optional<String> chosen) {
