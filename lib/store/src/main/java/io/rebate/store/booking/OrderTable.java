@@ -2,6 +2,7 @@ package io.rebate.store.booking;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import io.rebate.core.money.Change;
 import io.rebate.core.money.Order;
@@ -88,10 +89,17 @@ public final class OrderTable {
   }
 
   static void write(Handle sql, List<Change> changes) {
+    List<Change> added = changes.stream().filter(Change::isNew).toList();
+    List<Change> updated = changes.stream().filter(change -> !change.isNew()).toList();
     // A plain insert, so that an order which another transaction has just added is not overwritten.
-    ORDERS.insert(sql, changes.stream().filter(Change::isNew).map(Change::after).toList());
-    ORDERS.upsert(sql, changes.stream().filter(c -> !c.isNew()).map(Change::after).toList());
+    columnsOf(added).insert(sql, Lists.transform(added, Change::after));
+    columnsOf(updated).upsert(sql, Lists.transform(updated, Change::after));
     RefundTable.write(sql, changes);
+  }
+
+  /** This serves for new rows too, as the table's defaults are those of {@link Order#unknown}. */
+  private static Table<Order> columnsOf(List<Change> changes) {
+    return ORDERS.changedColumns(changes, Change::before, Change::after);
   }
 
   /** Order ids by network, both in the order given. */

@@ -8,6 +8,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,21 @@ public final class Table<T> {
     return this;
   }
 
+  /** The keys, and the columns in which some row has changed. The server pays for each value. */
+  public <C> Table<T> changedColumns(
+      Collection<C> changes, Function<C, T> before, Function<C, T> after) {
+    Table<T> narrow = new Table<>(name);
+    for (Column<T> column : columns) {
+      Getter<T> value = column.value();
+      Predicate<C> differs =
+          change -> !Objects.deepEquals(value.get(before.apply(change)), value.get(after.apply(change)));
+      if (column.key() || changes.stream().anyMatch(differs)) {
+        narrow.columns.add(column);
+      }
+    }
+    return narrow;
+  }
+
   /** Fails if a key exists. */
   public void insert(Handle sql, Collection<? extends T> rows) {
     write(sql, rows, "");
@@ -67,20 +85,15 @@ public final class Table<T> {
     if (rows.isEmpty()) {
       return;
     }
-    // The server spends as long parsing a NULL as any other value.
-    List<Column<T>> used =
-        columns.stream()
-            .filter(column -> rows.stream().anyMatch(row -> column.value().get(row) != null))
-            .toList();
     String start =
-        used.stream()
+        columns.stream()
             .map(Column::name)
             .collect(joining(", ", "INSERT INTO " + name + " (", ") VALUES "));
     try (Statement statement = sql.getConnection().createStatement()) {
       statement.setEscapeProcessing(false);
       StringBuilder insert = new StringBuilder();
       for (Iterator<? extends T> left = rows.iterator(); left.hasNext(); ) {
-        append(insert.append(insert.isEmpty() ? start : ","), used, left.next());
+        append(insert.append(insert.isEmpty() ? start : ","), left.next());
         if (insert.length() > STATEMENT_LENGTH || !left.hasNext()) {
           statement.executeUpdate(insert.append(suffix).toString());
           insert.setLength(0);
@@ -91,9 +104,9 @@ public final class Table<T> {
     }
   }
 
-  private void append(StringBuilder insert, List<Column<T>> used, T row) {
+  private void append(StringBuilder insert, T row) {
     char separator = '(';
-    for (Column<T> column : used) {
+    for (Column<T> column : columns) {
       Values.append(insert.append(separator), column.value().get(row));
       separator = ',';
     }
