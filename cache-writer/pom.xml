@@ -11,6 +11,7 @@
   <artifactId>rebate-cache-writer</artifactId>
   <description>Applies invalidations to Redis, then tells the query nodes.</description>
 
+  <!-- Its tests are in query-api, since what it promises shows only on the query nodes. -->
   <dependencies>
     <dependency>
       <groupId>io.rebate</groupId>
@@ -23,11 +24,6 @@
     <dependency>
       <groupId>io.rebate</groupId>
       <artifactId>rebate-service</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.rebate</groupId>
-      <artifactId>rebate-servers</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

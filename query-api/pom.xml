@@ -46,6 +46,13 @@
       <groupId>com.alibaba.csp</groupId>
       <artifactId>sentinel-logging-slf4j</artifactId>
       <version>${sentinel.version}</version>
+      <exclusions>
+        <!-- The link to Sentinel's dashboard, which is not used. -->
+        <exclusion>
+          <groupId>com.alibaba.csp</groupId>
+          <artifactId>sentinel-transport-common</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.rebate</groupId>

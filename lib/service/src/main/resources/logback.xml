@@ -13,6 +13,8 @@
   <logger name="org.apache.kafka.clients.NetworkClient" level="error"/>
   <!-- It warns of every MySQL after 8.1. -->
   <logger name="org.flywaydb.core.internal.database.base.Database" level="error"/>
+  <!-- It warns of each optional extension that is absent. -->
+  <logger name="sentinelRecordLogger" level="error"/>
 
   <!-- Below this level, libraries print their configuration, addresses included. -->
   <root level="warn">

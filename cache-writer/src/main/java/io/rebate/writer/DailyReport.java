@@ -66,7 +66,7 @@ final class DailyReport implements AutoCloseable {
   private void run() {
     try {
       CacheReport report = CacheReport.scan(redis, keys, REST);
-      LOG.info("The cache report:\n{}", report.text());
+      report.text().lines().filter(line -> !line.isEmpty()).forEach(LOG::info);
       export(report);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

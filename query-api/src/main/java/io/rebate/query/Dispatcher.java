@@ -2,6 +2,7 @@ package io.rebate.query;
 
 import static io.vertx.core.http.HttpHeaders.createOptimized;
 
+import com.google.common.base.CharMatcher;
 import io.rebate.query.tier.Freshness;
 import io.rebate.query.tier.Served;
 import io.rebate.query.tier.Source;
@@ -67,6 +68,10 @@ record Dispatcher(
     if (!question.request().method().equals(HttpMethod.GET)) {
       question.request().response().putHeader(HttpHeaders.ALLOW, "GET");
       throw new Problem(405, "method_not_allowed", "This service only reads: use GET");
+    }
+    // The server would read raw UTF-8 as Latin-1, and look up an id or a level that nobody meant.
+    if (!CharMatcher.ascii().matchesAllOf(question.request().uri())) {
+      throw new Problem(400, "malformed_request", "Percent-encode what is not ASCII in the URL");
     }
     long deadlineMillis =
         route.kind.needsMarks()

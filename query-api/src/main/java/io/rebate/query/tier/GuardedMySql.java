@@ -83,7 +83,6 @@ public final class GuardedMySql implements AutoCloseable {
       // A read whose time is up while it queues is not run.
       result = CompletableFuture.supplyAsync(() -> run(purpose, statements), readers);
     } catch (RejectedExecutionException e) {
-      pass.setError(e);
       pass.exit(1, key);
       return refuse("queue", Problem.overloaded());
     }
