@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.net.UrlEscapers;
 import io.rebate.core.Json;
+import io.rebate.core.money.Waiting;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.order.Refund;
@@ -204,7 +205,8 @@ class ReadsTest {
     "/v1/users/1/ledger?limit=%zz, 400, escape",
     "/v1/orders/native/%zz, 400, escape",
     "/v1/orders/native:a/b, 400, network",
-    "/v1/orders/native/一二三四五六七八九十一二三四五六七八九十一二, 400, order",
+    "/v1/orders/a-network-with-a-name-over-32-bytes/1, 400, network",
+    "/v1/products/native/tea/commission?level=黄金, 400, Percent-encode",
     "/v1/users/1, 404, path"
   })
   void aWrongRequestIsToldWhy(String path, int status, String named) {
@@ -307,6 +309,8 @@ class ReadsTest {
       assertThat(rig.a.call(HttpMethod.POST, url, "Authorization", "Bearer " + APP_KEY).status())
           .isEqualTo(405);
     }
+    assertThat(document.at("/components/schemas/Order/properties/waitingFor/enum"))
+        .containsAll(Json.read(Json.bytes(Waiting.values()), JsonNode.class));
     assertThat(document.findValuesAsText("$ref"))
         .noneMatch(r -> document.at(r.substring(1)).isMissingNode());
   }

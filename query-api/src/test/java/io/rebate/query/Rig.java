@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.auth0.jwt.JWT;
 import com.auth0.jwt.algorithms.Algorithm;
 import io.rebate.cache.Keys;
+import io.rebate.core.message.FeedRecord;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Invalidation.ProductChange;
 import io.rebate.core.order.Attribution;
@@ -31,8 +32,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import redis.clients.jedis.Jedis;
@@ -55,7 +58,7 @@ final class Rig implements AutoCloseable {
   final Node b;
   CacheWriter writer;
   private final Books books;
-  private final Producer<byte[], byte[]> producer;
+  final Producer<byte[], byte[]> producer;
 
   /** Takes settings as names and values in turn. */
   Rig(String... overrides) {
@@ -67,6 +70,7 @@ final class Rig implements AutoCloseable {
     values.putAll(Map.of("admin.key", "admin-key-of-the-tests", "cache.bloom-orders", "100000"));
     // The tests count reads, and a busy machine must not add any.
     values.putAll(Map.of("cache.check-interval", "P1D", "cache.lease-wait", "PT10S"));
+    values.put("redis.timeout", "PT10S");
     for (int i = 0; i < overrides.length; i += 2) {
       values.put(overrides[i], overrides[i + 1]);
     }
@@ -148,26 +152,29 @@ final class Rig implements AutoCloseable {
   }
 
   /** Books, and returns when both nodes have had the eviction. */
-  void book(Facts... events) {
-    commit(transaction -> transaction.book(List.of(events)));
+  Invalidation book(Facts... events) {
+    Invalidation change = commit(transaction -> transaction.book(List.of(events)));
     awaitMarks();
+    return change;
   }
 
   /** Lists a product at 5% commission, and returns when both nodes have had the eviction. */
-  void price(String itemId, long priceFen, long version) {
-    commit(
-        transaction -> {
-          transaction
-              .sql()
-              .execute(
-                  "REPLACE INTO products (network, item_id, title, price_fen, commission_bps, version)"
-                      + " VALUES ('native', ?, '龙井', ?, 500, ?)",
-                  itemId,
-                  priceFen,
-                  version);
-          transaction.changed(new ProductChange("native", itemId, version));
-        });
+  Invalidation price(String itemId, long priceFen, long version) {
+    Invalidation change =
+        commit(
+            transaction -> {
+              transaction
+                  .sql()
+                  .execute(
+                      "REPLACE INTO products (network, item_id, title, price_fen, commission_bps, version)"
+                          + " VALUES ('native', ?, '龙井', ?, 500, ?)",
+                      itemId,
+                      priceFen,
+                      version);
+              transaction.changed(new ProductChange("native", itemId, version));
+            });
     awaitMarks();
+    return change;
   }
 
   /** Changes MySQL behind the caches' back. */
@@ -195,6 +202,13 @@ final class Rig implements AutoCloseable {
     }
   }
 
+  /** Evicts on both nodes and leaves Redis as it is, as when a local lifetime ends. */
+  void evictLocally(Invalidation change) throws Exception {
+    String topic = kafka.topics().evictions();
+    producer.send(new ProducerRecord<>(topic, FeedRecord.EVICTION.key(), change.encode())).get();
+    awaitMarks();
+  }
+
   /** The sum over both nodes. */
   double metric(String nameAndLabels) {
     return a.metric(nameAndLabels) + b.metric(nameAndLabels);
@@ -206,9 +220,11 @@ final class Rig implements AutoCloseable {
 
   @Override
   public void close() {
-    a.close();
-    b.close();
-    writer.close();
+    // Each waits for its consumer's last fetch, so they do it side by side.
+    Stream.<Runnable>of(a::close, b::close, writer::close)
+        .map(part -> CompletableFuture.runAsync(part, task -> new Thread(task).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
     producer.close(Duration.ZERO);
     database.close();
   }
