@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.DateTimeException;
@@ -47,6 +48,9 @@ public final class Json {
                       .setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail)
                       .setCoercion(CoercionInputShape.Float, CoercionAction.Fail))
           .build();
+
+  private static final Instant FIRST_TIME = Instant.parse("0000-01-01T00:00:00Z");
+  private static final Instant LAST_TIME = Instant.parse("9999-12-31T23:59:59.999Z");
 
   private Json() {}
 
@@ -102,7 +106,10 @@ public final class Json {
     if (text.startsWith("+") || text.startsWith("-")) {
       throw new DateTimeException("a year has four digits");
     }
-    return Instant.parse(text).truncatedTo(ChronoUnit.MILLIS);
+    // Times are written in UTC, where an offset must not push the year out of four digits: a stored
+    // rulebook that cannot be read again would stop all booking.
+    Instant time = Instant.parse(text).truncatedTo(ChronoUnit.MILLIS);
+    return Comparators.max(FIRST_TIME, Comparators.min(time, LAST_TIME));
   }
 
   private static <T> JsonDeserializer<T> text(Function<String, T> parse, String expected) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fields {
   private static final Instant EARLIEST = Instant.parse("2000-01-01T00:00:00Z");
+  private static final Instant LATEST = Instant.parse("2200-01-01T00:00:00Z");
   private static final BigDecimal MAX_FEN = BigDecimal.valueOf(Limits.MAX_FEN);
   private static final int MAX_NUMBER_LENGTH = 40;
   private static final Pattern ROUNDED_ID = Pattern.compile("\\d\\.\\d+[eE]\\+\\d+");
@@ -276,7 +277,8 @@ final class Fields {
     if (time.isBefore(EARLIEST)) {
       throw refusal(field, "is before the year 2000");
     }
-    if (time.minus(Limits.CLOCK_LEAD).isAfter(receivedAt)) {
+    // A producer sets its record's time, and may be as wrong about that as about the row's.
+    if (!time.isBefore(LATEST) || time.minus(Limits.CLOCK_LEAD).isAfter(receivedAt)) {
       throw refusal(field, "is more than a day in the future");
     }
     return time;

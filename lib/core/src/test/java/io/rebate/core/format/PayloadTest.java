@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rebate.core.format.PayloadException.Kind;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,6 +178,17 @@ class PayloadTest {
   void recordWithoutValueIsNotJson() {
     assertThatThrownBy(() -> network(Format.JD).read(null, NOW))
         .hasMessage("not JSON: the payload is empty");
+  }
+
+  @Test
+  void aRecordDatedInMicrosecondsAdmitsNoOrderDatedInMilliseconds() throws PayloadException {
+    long millis = NOW.toEpochMilli();
+    String row = "{'order_sn': 'A', 'order_status': -1, 'order_create_time': " + millis + "}";
+
+    Payload payload = network(Format.PDD).read(bytes(row), Instant.ofEpochMilli(millis * 1000));
+
+    assertThat(Fixtures.verdict(payload.rows().get(0)))
+        .startsWith("order_create_time is more than a day in the future");
   }
 
   @Test

@@ -84,6 +84,19 @@ class RulebookTest {
         .hasMessageContaining(message);
   }
 
+  @Test
+  void timesThatMeanEverAndNeverReadBackOnceStored() {
+    Rulebook published =
+        read(
+            """
+            {'rules': [{'id': 'a', 'shareBps': 1, 'hold': 'P1D',
+                        'match': {'from': '0000-01-01T00:00:00+08:00', 'until': '9999-12-31T23:59:59-05:00'}},
+                       {'id': 'default', 'shareBps': 6000, 'hold': 'P15D'}]}
+            """);
+
+    assertThat(Rulebook.read(Json.bytes(published))).isEqualTo(published);
+  }
+
   private static Rulebook read(String json) {
     return Rulebook.read(json.replace('\'', '"').getBytes(UTF_8));
   }
