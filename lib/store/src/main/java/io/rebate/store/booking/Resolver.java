@@ -2,6 +2,7 @@ package io.rebate.store.booking;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Table;
 import io.rebate.core.money.Order;
@@ -14,12 +15,16 @@ import io.rebate.core.rulebook.Purchase;
 import io.rebate.core.rulebook.RuleIndex;
 import io.rebate.store.sql.Lookup;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -44,11 +49,10 @@ final class Resolver {
   List<Order> resolve(List<Order> orders) {
     Set<Long> users = new HashSet<>();
     SetMultimap<String, String> items = HashMultimap.create();
-    for (Order order : orders) {
-      Snapshot snapshot = order.facts().snapshot();
-      if (snapshot == null) {
-        continue;
-      }
+    List<Integer> oldestFirst = reportedByCreation(orders);
+    for (int position : oldestFirst) {
+      Order order = orders.get(position);
+      Snapshot snapshot = snapshot(order);
       Item item = snapshot.item();
       boolean needsProduct = order.fromCatalogue().lacksFor(snapshot);
       Bindings.Holder holder = newOwners.get(order.key());
@@ -66,14 +70,31 @@ final class Resolver {
     }
     loadLevels(users);
     loadProducts(items);
-    return orders.stream().map(this::resolve).toList();
+    List<Order> resolved = new ArrayList<>(orders);
+    for (int position : Lists.reverse(oldestFirst)) {
+      resolved.set(position, resolve(orders.get(position)));
+    }
+    return resolved;
+  }
+
+  /**
+   * The positions of all but the stubs. Only a few large rulebooks fit in memory, so the orders of
+   * one version must come together, or it would be loaded again for each.
+   */
+  private static List<Integer> reportedByCreation(List<Order> orders) {
+    return IntStream.range(0, orders.size())
+        .filter(position -> orders.get(position).facts().snapshot() != null)
+        .boxed()
+        .sorted(Comparator.comparing(position -> snapshot(orders.get(position)).createdAt()))
+        .toList();
+  }
+
+  private static Snapshot snapshot(Order order) {
+    return Objects.requireNonNull(order.facts().snapshot());
   }
 
   private Order resolve(Order order) {
-    Snapshot snapshot = order.facts().snapshot();
-    if (snapshot == null) {
-      return order;
-    }
+    Snapshot snapshot = snapshot(order);
     String network = order.key().network();
     Item item = snapshot.item();
     Product product = products.get(network, item.id());

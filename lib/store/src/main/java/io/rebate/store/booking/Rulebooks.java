@@ -103,6 +103,12 @@ public final class Rulebooks {
   /** The rules of a version that exists. */
   public RuleIndex index(Handle sql, long version) {
     RuleIndex index = indexes.getIfPresent(version);
+    return index != null ? index : load(sql, version);
+  }
+
+  /** One at a time: a large rulebook indexed by every waiting request would exhaust the heap. */
+  private synchronized RuleIndex load(Handle sql, long version) {
+    RuleIndex index = indexes.getIfPresent(version);
     if (index == null) {
       byte[] document =
           sql.select("SELECT document FROM rulebooks WHERE version = ?", version)

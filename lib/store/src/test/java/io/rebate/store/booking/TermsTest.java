@@ -5,13 +5,22 @@ import static io.rebate.store.Events.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rebate.core.money.Order;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.Item;
+import io.rebate.core.order.OrderKey;
+import io.rebate.core.rulebook.RuleIndex;
 import io.rebate.store.TestBooks;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -89,6 +98,55 @@ class TermsTest {
     assertThat(due).hasSize(25).doesNotHaveDuplicates();
     assertThat(books.balance(1).availableFen()).isEqualTo(25 * 500);
     assertThat(page(null, 100)).isEmpty();
+  }
+
+  @Test
+  void aBatchTurnsToEachVersionAtMostTwice() {
+    List<Order> orders = new ArrayList<>();
+    Map<OrderKey, Bindings.Holder> holders = new HashMap<>();
+    for (int i = 0; i < 100; i++) {
+      Facts facts = order("o" + i).createdAt(day(i % 5)).facts();
+      orders.add(Order.unknown(facts.key()).with(facts));
+      holders.put(facts.key(), new Bindings.Holder(1, null));
+    }
+    List<Long> turns = new ArrayList<>();
+    Function<Instant, RuleIndex> oneEachDay =
+        time -> {
+          long version = ChronoUnit.DAYS.between(day(0), time);
+          if (turns.isEmpty() || turns.get(turns.size() - 1) != version) {
+            turns.add(version);
+          }
+          return new RuleIndex(version, TestBooks.rulebook(flat(1)));
+        };
+
+    List<Order> resolved =
+        books.jdbi.withHandle(sql -> new Resolver(sql, holders, oneEachDay).resolve(orders));
+
+    assertThat(turns).hasSizeLessThanOrEqualTo(2 * 5);
+    assertThat(resolved)
+        .map(order -> order.owner().terms().rulebookVersion())
+        .isEqualTo(IntStream.range(0, 100).mapToObj(i -> i % 5L).toList());
+  }
+
+  @Test
+  void requestsThatMeetANewVersionTogetherShareOneIndex() {
+    books.publish(flat(1000), null);
+    Rulebooks rulebooks = new Rulebooks();
+    Phaser together = new Phaser(6);
+    Supplier<RuleIndex> request =
+        () ->
+            books.jdbi.withHandle(
+                sql -> {
+                  together.arriveAndAwaitAdvance();
+                  return rulebooks.index(sql, 1);
+                });
+
+    List<CompletableFuture<RuleIndex>> indexes =
+        IntStream.range(0, 6)
+            .mapToObj(i -> CompletableFuture.supplyAsync(request, task -> new Thread(task).start()))
+            .toList();
+
+    assertThat(indexes.stream().map(CompletableFuture::join).distinct()).hasSize(1);
   }
 
   private List<DueOrders.Due> page(DueOrders.Due after, int limit) {
