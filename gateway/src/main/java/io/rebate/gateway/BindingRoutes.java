@@ -2,11 +2,11 @@ package io.rebate.gateway;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.rebate.core.Check;
 import io.rebate.core.Limits;
 import io.rebate.core.money.Binding;
 import io.rebate.core.order.Attribution;
 import io.rebate.gateway.api.Call;
-import io.rebate.gateway.api.Check;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
@@ -53,8 +53,8 @@ record BindingRoutes(Desk desk, Adopter adopter) implements Routes {
     String network = call.network().name();
     String tag = tag(call);
     Request request = call.read(Request.class);
-    Check.repeatsPath("network", request.network(), network);
-    Check.repeatsPath("tag", request.tag(), tag);
+    Call.repeatsPath("network", request.network(), network);
+    Call.repeatsPath("tag", request.tag(), tag);
     Bindings.Outcome outcome =
         desk.write(
             tx -> {

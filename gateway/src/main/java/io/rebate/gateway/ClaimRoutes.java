@@ -1,10 +1,10 @@
 package io.rebate.gateway;
 
+import io.rebate.core.Check;
 import io.rebate.core.ChinaTime;
 import io.rebate.core.Limits;
 import io.rebate.core.payout.Refusal;
 import io.rebate.gateway.api.Call;
-import io.rebate.gateway.api.Check;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;

@@ -3,9 +3,9 @@ package io.rebate.gateway;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rebate.core.Check;
 import io.rebate.core.format.Payload;
 import io.rebate.gateway.api.Call;
-import io.rebate.gateway.api.Check;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;

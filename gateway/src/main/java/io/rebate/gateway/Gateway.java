@@ -38,8 +38,8 @@ public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-  /** The adopter's, the named keys', the readiness probe's and the pullers'. */
-  private static final int BACKGROUND_CONNECTIONS = 4;
+  /** The adopter's, the corrector's, the named keys', the readiness probe's and the pullers'. */
+  private static final int BACKGROUND_CONNECTIONS = 5;
 
   /** The last one opened is the first one closed. */
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -123,6 +123,8 @@ public final class Gateway implements AutoCloseable {
     Desk desk = own(new Desk(database, kafka, metrics));
     var adopter = new Adopter(desk);
     own(Chore.start("adoptions", adopter::finishAll));
+    var corrector = new Corrector(desk);
+    own(Chore.start("corrections", corrector::finishAll));
 
     add(own(new Lane("callbacks", CORES, limits)), new CallbackRoutes(intake, metrics));
     add(
@@ -138,6 +140,9 @@ public final class Gateway implements AutoCloseable {
         new RulebookRoutes(desk),
         new ProductRoutes(desk),
         new PullRoutes(database.jdbi()),
+        new CorrectionRoutes(desk, corrector),
+        new AdjustmentRoutes(desk),
+        new ControlRoutes(desk),
         new OrderRoutes(database.jdbi()),
         new DeadLetterRoutes(new DeadLetterTray(database.jdbi()), intake));
   }

@@ -2,9 +2,9 @@ package io.rebate.gateway;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.rebate.core.Check;
 import io.rebate.core.Limits;
 import io.rebate.gateway.api.Call;
-import io.rebate.gateway.api.Check;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;

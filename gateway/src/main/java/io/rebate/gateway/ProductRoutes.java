@@ -1,11 +1,11 @@
 package io.rebate.gateway;
 
+import io.rebate.core.Check;
 import io.rebate.core.Limits;
 import io.rebate.core.money.Bps;
 import io.rebate.core.money.Product;
 import io.rebate.core.order.Item;
 import io.rebate.gateway.api.Call;
-import io.rebate.gateway.api.Check;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
@@ -84,7 +84,7 @@ record ProductRoutes(Desk desk) implements Routes {
     String network = call.network().name();
     String itemId = call.id("item", Limits.NAME_BYTES);
     Listing listing = call.read(Listing.class);
-    Check.repeatsPath("itemId", listing.itemId(), itemId);
+    Call.repeatsPath("itemId", listing.itemId(), itemId);
     Product stored =
         desk.write(
             tx -> {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads any version of the rulebook, and publishes the next. The ETag is the version's number. */
 record RulebookRoutes(Desk desk) implements Routes {
   private static final String PATH = "/v1/rulebook";
-  private static final int MAX_BYTES = 32 << 20;
+  static final int MAX_BYTES = 32 << 20;
 
   /** A proxy that compresses makes the tag weak, and a shell eats its quotes. */
   private static final Pattern ETAG = Pattern.compile("(?:W/)?\"?(\\d{1,18})\"?");
@@ -111,7 +111,7 @@ record RulebookRoutes(Desk desk) implements Routes {
     throw Call.invalidField("effectiveFrom is in the future; schedule with a rule's from instead");
   }
 
-  private static Rulebook checked(Document document, Networks networks) {
+  static Rulebook checked(Document document, Networks networks) {
     try {
       var rulebook = new Rulebook(document.rules(), document.channelGroups(), document.risk());
       for (int i = 0; i < rulebook.rules().size(); i++) {

@@ -3,9 +3,9 @@ package io.rebate.gateway;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rebate.core.Check;
 import io.rebate.core.Limits;
 import io.rebate.gateway.api.Call;
-import io.rebate.gateway.api.Check;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
@@ -57,7 +57,7 @@ record UserRoutes(Desk desk) implements Routes {
   private Reply put(Call call) {
     long userId = call.number("user");
     Edit edit = call.read(Edit.class);
-    Check.repeatsPath("userId", edit.userId(), userId);
+    Call.repeatsPath("userId", edit.userId(), userId);
     return reply(
         userId,
         desk.write(

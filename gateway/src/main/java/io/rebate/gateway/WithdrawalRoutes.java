@@ -1,15 +1,13 @@
 package io.rebate.gateway;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.rebate.core.Check;
 import io.rebate.core.Limits;
 import io.rebate.core.payout.Payee;
 import io.rebate.core.payout.Refusal;
 import io.rebate.core.payout.Step;
 import io.rebate.core.payout.Withdrawal;
 import io.rebate.gateway.api.Call;
-import io.rebate.gateway.api.Check;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
@@ -30,10 +28,7 @@ record WithdrawalRoutes(Desk desk) implements Routes {
   record Request(Long amountFen, Payee payee) {
     Request {
       Check.range("amountFen", amountFen, 1, Limits.MAX_FEN);
-      checkArgument(payee != null, "payee is required");
-      Check.requiredId("payee.method", payee.method(), Limits.ID_BYTES);
-      Check.requiredId("payee.account", payee.account(), Limits.REFERENCE_BYTES);
-      Check.requiredId("payee.name", payee.name(), Limits.REFERENCE_BYTES);
+      Payee.check(payee);
     }
   }
 

@@ -11,6 +11,8 @@ import static org.awaitility.Awaitility.await;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Topics;
 import io.rebate.servers.TestServers;
+import io.rebate.store.booking.Books;
+import io.rebate.store.booking.Controls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -113,6 +115,21 @@ class JobsTest {
 
     assertThat(install.select("SELECT amount_fen FROM ledger")).containsExactly("100");
     assertThat(install.select("SELECT id FROM dead_letters")).hasSize(1);
+  }
+
+  @Test
+  void whatAPauseHeldBackIsReleasedAfterItWithNoFurtherEvent() throws Exception {
+    Books books = new Books(install.database.jdbi());
+    books.transact(tx -> Controls.pause(tx, true));
+    start("settlement");
+    start("orders");
+    send(order("A", "confirmed", LONG_AGO).getBytes(UTF_8));
+    SOON.until(install::balance, "100/0"::equals);
+    assertThat(install.select("SELECT waiting_for FROM orders")).containsExactly("pause");
+
+    books.transact(tx -> Controls.pause(tx, false));
+
+    SOON.until(install::balance, "0/100"::equals);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.rebate.gateway.api;
 
+import io.rebate.core.Check;
 import io.rebate.core.InvalidJson;
 import io.rebate.core.Json;
 import io.rebate.core.Limits;
@@ -112,6 +113,13 @@ public record Call(
   /** Logs what the caller did, in the transaction that does it. See {@link ActionLog#append}. */
   public void log(Transaction transaction, String action, String subject, Object detail) {
     ActionLog.append(transaction.sql(), caller.name(), action, subject, detail);
+  }
+
+  /** A GET's answer may be sent back, but then what it repeats of the path must agree. */
+  public static void repeatsPath(String field, @Nullable Object inBody, Object inPath) {
+    if (inBody != null && !inBody.equals(inPath)) {
+      throw invalidField(field + " differs from the path's");
+    }
   }
 
   /** The refusal of a body. The fault starts with the field's name. */

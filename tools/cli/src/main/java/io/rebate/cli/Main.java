@@ -19,6 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       UpCommand.class,
       SendCommand.class,
       PullCommand.class,
+      ImportCommand.class,
       AuditCommand.class,
       MigrateCommand.class,
       JobsCommand.class,

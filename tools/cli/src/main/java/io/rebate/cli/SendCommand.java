@@ -6,9 +6,6 @@ import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
 import io.rebate.service.settings.Settings;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -22,8 +19,6 @@ import picocli.CommandLine.Parameters;
     description = "Send saved events through the gateway. Exit 1 if a row is refused.",
     footer = "%nSending a row again changes nothing, so after a failure just repeat the command.")
 final class SendCommand extends Subcommand implements Callable<Integer> {
-  private static final String STDIN = "-";
-
   @Mixin Target target = new Target();
 
   @Parameters(
@@ -43,17 +38,9 @@ final class SendCommand extends Subcommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Settings settings = target.settings();
     Network network = network(settings.networks());
-    files.forEach(this::requireReadable);
+    var inputs = new InputFiles(commandLine(), files);
     var sender = new Sender(network, new Callbacks(settings), out(), err());
-    for (String file : files) {
-      if (file.equals(STDIN)) {
-        sender.send("stdin", System.in);
-      } else {
-        try (InputStream in = Files.newInputStream(Path.of(file))) {
-          sender.send(file, in);
-        }
-      }
-    }
+    inputs.each(sender::send);
     Sender.Tally tally = sender.finish();
     out().println(tally);
     return tally.refused() == 0 ? 0 : 1;
@@ -67,13 +54,5 @@ final class SendCommand extends Subcommand implements Callable<Integer> {
             () ->
                 new ParameterException(
                     commandLine(), "there is no network " + networkName + ", only " + known));
-  }
-
-  /** Checked for all files first, so that a mistyped name sends nothing. */
-  private void requireReadable(String file) {
-    Path path = Path.of(file);
-    if (!file.equals(STDIN) && (Files.isDirectory(path) || !Files.isReadable(path))) {
-      throw new ParameterException(commandLine(), file + " is not a file that can be read");
-    }
   }
 }

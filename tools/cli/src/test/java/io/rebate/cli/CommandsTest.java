@@ -95,6 +95,36 @@ class CommandsTest {
   }
 
   @Test
+  void importNamesEachBadLineAndTakesTheOthersOnce() throws IOException {
+    Path file =
+        Files.writeString(
+            files.resolve("old.jsonl"),
+            """
+            \uFEFF{"type": "user", "userId": "71", "level": "vip"}\r
+            \r
+            {"type": "balance", "userId": "71", "availableFen": 1.5}\r
+            {"type": "binding", "network": "pdd", "tag": "cut\r
+            {"type": "binding", "network": "pdd", "tag": "custom:71", "userId": 71}\r
+            """);
+    String cutover = "--cutover=2020-01-01T00:00:00+08:00";
+
+    Result tried = onStack("import", cutover, "--dry-run", file.toString());
+    Result done = onStack("import", cutover, file.toString());
+
+    assertThat(done.out())
+        .contains(
+            file + ":3: availableFen: must be a whole number",
+            file + ":4: not JSON",
+            "imported 1 users, 1 bindings, 0 balances")
+        .isEqualTo(tried.out().replace("dry run, nothing changed:", "imported"));
+    assertThat(List.of(tried.exit(), done.exit())).containsOnly(1);
+    assertThat(onStack("import", cutover, file.toString()).out()).contains("2 already imported");
+    Path empty = Files.createFile(files.resolve("failed.jsonl"));
+    assertThat(onStack("import", cutover, empty.toString()).out()).contains("holds no lines");
+    assertThat(onStack("import", "--cutover=2020-01-01", file.toString()).exit()).isEqualTo(2);
+  }
+
+  @Test
   void wrongUsageExitsWithTwoAndSaysWhatIsWrong() {
     Map.of(
             "no network tmall", onStack("send", "tmall", "-"),

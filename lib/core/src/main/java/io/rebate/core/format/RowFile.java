@@ -14,8 +14,7 @@ import java.util.function.ObjLongConsumer;
  * <p>It follows only brackets and quotes, because a parser could not go on after a broken line.
  */
 public final class RowFile {
-  private final Network network;
-  private final ObjLongConsumer<Row> sink;
+  private final ObjLongConsumer<byte[]> pieces;
   private byte[] piece = new byte[8192];
   private int length;
   private long pieceLine;
@@ -27,15 +26,31 @@ public final class RowFile {
   private boolean lineStart = true;
   private byte previous;
 
-  private RowFile(Network network, ObjLongConsumer<Row> sink) {
-    this.network = network;
-    this.sink = sink;
+  private RowFile(ObjLongConsumer<byte[]> pieces) {
+    this.pieces = pieces;
   }
 
   /** Gives each row to {@code sink}, with the line on which it, or the page it is in, starts. */
   public static void read(Network network, InputStream in, ObjLongConsumer<Row> sink)
       throws IOException {
-    RowFile file = new RowFile(network, sink);
+    split(
+        in,
+        (payload, line) -> {
+          try {
+            network.read(payload, Instant.now()).rows().forEach(row -> sink.accept(row, line));
+          } catch (PayloadException e) {
+            sink.accept(new Row.Refused(e.getMessage(), ByteBuffer.wrap(payload)), line);
+          }
+        },
+        (fault, line) ->
+            sink.accept(new Row.Refused(fault, ByteBuffer.wrap(new byte[] {'['})), line));
+  }
+
+  /** Gives each piece, unread, with its first line; and what is wrong with the file as a whole. */
+  public static void split(
+      InputStream in, ObjLongConsumer<byte[]> pieces, ObjLongConsumer<String> faults)
+      throws IOException {
+    RowFile file = new RowFile(pieces);
     byte[] buffer = new byte[64 * 1024];
     for (int count; (count = in.read(buffer)) >= 0; ) {
       for (int i = 0; i < count; i++) {
@@ -44,8 +59,7 @@ public final class RowFile {
     }
     file.flush();
     if (file.inArray) {
-      String reason = "not JSON: the file ends within an array, so rows may be missing";
-      sink.accept(new Row.Refused(reason, ByteBuffer.wrap(new byte[] {'['})), file.line);
+      faults.accept("not JSON: the file ends within an array, so rows may be missing", file.line);
     }
   }
 
@@ -121,10 +135,6 @@ public final class RowFile {
     }
     byte[] payload = Arrays.copyOf(piece, length);
     length = 0;
-    try {
-      network.read(payload, Instant.now()).rows().forEach(row -> sink.accept(row, pieceLine));
-    } catch (PayloadException e) {
-      sink.accept(new Row.Refused(e.getMessage(), ByteBuffer.wrap(payload)), pieceLine);
-    }
+    pieces.accept(payload, pieceLine);
   }
 }

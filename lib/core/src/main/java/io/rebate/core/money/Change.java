@@ -26,6 +26,11 @@ public record Change(Order before, Order after, long creditedFen) {
     return after.version() == before.version();
   }
 
+  /** What the owner gets beyond what was credited so far; negative if it is taken back. */
+  public long gainFen() {
+    return after.booked().availableFen() - before.booked().availableFen() - creditedFen;
+  }
+
   /** What was available follows the order to a new owner; then the owner gets the difference. */
   public List<Entry> entries() {
     Owner owner = after.owner();
@@ -40,7 +45,7 @@ public record Change(Order before, Order after, long creditedFen) {
       entries.add(take(former.userId(), Kind.REASSIGN, had));
       entries.add(give(user, Kind.REASSIGN, had));
     }
-    long gain = after.booked().availableFen() - had - creditedFen;
+    long gain = gainFen();
     if (gain > 0) {
       entries.add(give(user, Kind.REBATE, gain));
     } else if (gain < 0) {

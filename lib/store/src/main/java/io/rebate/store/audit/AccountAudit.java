@@ -30,6 +30,9 @@ final class AccountAudit {
 
   private record Rebates(long userId, long pendingFen, long settledFen) {}
 
+  /** Opening balances or adjustments, and what imported orders had been credited. */
+  private record Grants(long userId, long grantedFen, long creditedFen) {}
+
   private static final class Sums {
     Balance stored = Balance.ZERO;
     Balance expected = Balance.ZERO;
@@ -37,6 +40,8 @@ final class AccountAudit {
     long broughtInAsWithdrawnFen;
     long settledFen;
     long enteredForOrdersFen;
+    long grantedFen;
+    long enteredForGrantsFen;
     boolean runningBalanceBroke;
   }
 
@@ -55,7 +60,7 @@ final class AccountAudit {
       sumOrders(users, after, last);
       sumWithdrawals(users, after, last);
       sumEntries(users, after, last);
-      sumImported(users, after, last);
+      sumGrants(users, after, last);
       users.forEach(this::check);
       after = last;
     }
@@ -132,15 +137,30 @@ final class AccountAudit {
                 add(sums(users, line.getValue().entry().userId()), line.getKey(), line.getValue()));
   }
 
-  /** What imported orders had been credited counts as entered: the opening balance holds it. */
-  private void sumImported(Map<Long, Sums> users, long after, long last) {
+  private void sumGrants(Map<Long, Sums> users, long after, long last) {
     sql.select(
-            "SELECT user_id, SUM(credited_fen) AS credited FROM imported FORCE INDEX (by_user)"
-                + " WHERE user_id > ? AND user_id <= ? GROUP BY user_id",
+            """
+            SELECT user_id, SUM(opening_fen) AS granted, SUM(credited_fen) AS credited
+            FROM imported FORCE INDEX (by_user) WHERE user_id > ? AND user_id <= ? GROUP BY user_id
+            UNION ALL SELECT user_id, SUM(amount_fen), 0
+            FROM adjustments WHERE user_id > ? AND user_id <= ? GROUP BY user_id
+            """,
+            after,
+            last,
             after,
             last)
-        .map(Row.as(row -> Map.entry(row.number("user_id"), row.number("credited"))))
-        .forEach(user -> sums(users, user.getKey()).enteredForOrdersFen += user.getValue());
+        .map(
+            Row.as(
+                row ->
+                    new Grants(
+                        row.number("user_id"), row.number("granted"), row.number("credited"))))
+        .forEach(
+            grants -> {
+              Sums sums = sums(users, grants.userId());
+              sums.grantedFen += grants.grantedFen();
+              // This counts as entered, because the opening balance holds it.
+              sums.enteredForOrdersFen += grants.creditedFen();
+            });
   }
 
   private void add(Sums sums, long id, LedgerTable.Line line) {
@@ -153,6 +173,9 @@ final class AccountAudit {
     }
     if (entry.kind() == Entry.Kind.OPENING) {
       sums.broughtInAsWithdrawnFen += entry.changeTo(Entry.Account.WITHDRAWN);
+    }
+    if (entry.kind() == Entry.Kind.OPENING || entry.kind() == Entry.Kind.ADJUSTMENT) {
+      sums.enteredForGrantsFen -= entry.changeTo(Entry.Account.PLATFORM);
     }
     // One wrong amount puts every later line off too: the first is the one to name.
     if (line.availableAfterFen() != sums.expected.availableFen() && !sums.runningBalanceBroke) {
@@ -180,6 +203,14 @@ final class AccountAudit {
     if (sums.stored.withdrawnFen() != paidFen) {
       findings.accept(
           Finding.mismatch(subject, "paid for withdrawals", sums.stored.withdrawnFen(), paidFen));
+    }
+    if (sums.enteredForGrantsFen != sums.grantedFen) {
+      findings.accept(
+          Finding.mismatch(
+              subject,
+              "the sum of openings and adjustments",
+              sums.enteredForGrantsFen,
+              sums.grantedFen));
     }
     if (sums.enteredForOrdersFen != sums.settledFen) {
       findings.accept(

@@ -38,13 +38,29 @@ public final class Bindings {
   /** The user that an order goes to, and the tag that led there if the order named none. */
   public record Holder(long userId, @Nullable String tag) {}
 
-  private record Tag(String network, String text) {}
+  /** A tag on its network. */
+  public record Tag(String network, String text) {}
 
   private Bindings() {}
 
   /** The tag's binding that has not been deleted. */
   public static Optional<Binding> current(Handle sql, String network, String tag) {
     return spans(sql, OF_TAG, network, tag).stream().filter(b -> b.until() == null).findAny();
+  }
+
+  /** The tag's newest binding, deleted or not. */
+  public static Optional<Binding> last(Handle sql, String network, String tag) {
+    return spans(sql, OF_TAG, network, tag).stream().reduce((older, newer) -> newer);
+  }
+
+  /** Hands all of one user's spans of a tag to another. The orders under them stay as they are. */
+  public static void move(Handle sql, String network, String tag, long fromUserId, long toUserId) {
+    sql.execute(
+        "UPDATE bindings SET user_id = ? WHERE network = ? AND tag = ? AND user_id = ?",
+        toUserId,
+        network,
+        tag,
+        fromUserId);
   }
 
   /**
@@ -151,7 +167,7 @@ public final class Bindings {
     return sql.select(query, network, tag).map(Row.as(Bindings::read)).list();
   }
 
-  private static Binding read(Row row) throws SQLException {
+  static Binding read(Row row) throws SQLException {
     return new Binding(
         row.number("user_id"), row.time("valid_from"), row.timeOrNull("valid_until"));
   }

@@ -96,7 +96,7 @@ public final class Transaction {
         changes.add(change);
       }
     }
-    write(changes);
+    write(changes, null);
     return changes;
   }
 
@@ -136,10 +136,10 @@ public final class Transaction {
   }
 
   /** The last: stores changes to locked orders, none of them empty, and posts their entries. */
-  public void write(List<Change> changes) {
+  public void write(List<Change> changes, @Nullable String reason) {
     OrderTable.write(sql, changes);
     UnownedOrders.track(sql, changes);
-    changes.forEach(this::post);
+    changes.forEach(change -> post(change, reason));
   }
 
   /** Appends to the ledger. The accounts and the day's totals follow. */
@@ -148,13 +148,13 @@ public final class Transaction {
     totals.add(entry, now());
   }
 
-  private void post(Change change) {
+  private void post(Change change, @Nullable String reason) {
     Order after = change.after();
     accounts.subtract(change.before());
     accounts.add(after);
     totals.subtract(change.before());
     totals.add(after);
-    change.entries().forEach(this::post);
+    change.entries().forEach(entry -> post(entry.because(reason)));
     if (after.facts().snapshot() != null) {
       changedOrders.add(
           new OrderChange(after.key().network(), after.key().orderId(), after.version()));

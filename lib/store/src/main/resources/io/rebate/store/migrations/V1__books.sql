@@ -253,17 +253,28 @@ CREATE TABLE corrections (
   KEY by_status (status)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
--- Each line that an import has taken, with a hash of its values, so that it is taken once. For an
--- order, credited_fen is the part of its rebate that came in user_id's opening balance.
+CREATE TABLE adjustments (
+  user_id         BIGINT NOT NULL,
+  idempotency_key VARBINARY(255) NOT NULL,
+  amount_fen      BIGINT NOT NULL,
+  reason          VARCHAR(500) NOT NULL,
+  account_version BIGINT NOT NULL,
+  booked_at       BIGINT NOT NULL,
+  PRIMARY KEY (user_id, idempotency_key)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- Each line that an import has taken, with a hash of its values, so that it is taken once.
+-- opening_fen is what it brought user_id; credited_fen, the part of an order's rebate within that.
 CREATE TABLE imported (
   kind         ENUM('user', 'binding', 'balance', 'withdrawal', 'order') NOT NULL,
   network      VARBINARY(32) NOT NULL,
   name         VARBINARY(255) NOT NULL,
   digest       BIGINT NOT NULL,
   user_id      BIGINT,
+  opening_fen  BIGINT NOT NULL,
   credited_fen BIGINT NOT NULL,
   PRIMARY KEY (kind, network, name),
-  KEY by_user (user_id, credited_fen)
+  KEY by_user (user_id, opening_fen, credited_fen)
 ) ENGINE = InnoDB;
 
 -- One row per transaction, until the cache-writer has applied its invalidation.

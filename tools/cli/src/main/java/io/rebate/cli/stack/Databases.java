@@ -15,6 +15,10 @@ public final class Databases {
   private Databases() {}
 
   public static Database open(Settings settings, Duration statementLimit) {
+    return open(settings, 2, statementLimit);
+  }
+
+  public static Database open(Settings settings, int connections, Duration statementLimit) {
     String url = settings.mysql().url();
     try {
       DriverManager.getConnection(url, Database.driverProperties(CONNECT_LIMIT)).close();
@@ -22,6 +26,6 @@ public final class Databases {
       String cause = Throwables.getRootCause(e).getMessage();
       throw new ServerException("cannot connect to MySQL: " + cause, e);
     }
-    return new Database(url, 2, statementLimit);
+    return new Database(url, connections, statementLimit);
   }
 }

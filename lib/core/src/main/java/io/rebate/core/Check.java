@@ -1,12 +1,11 @@
-package io.rebate.gateway.api;
+package io.rebate.core;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rebate.core.Limits;
 import org.jspecify.annotations.Nullable;
 
-/** For the constructors of request bodies. What fails here becomes a 422 that names the field. */
+/** For the constructors of what users write: request bodies, imports. A failure names the field. */
 public final class Check {
   private Check() {}
 
@@ -41,20 +40,13 @@ public final class Check {
         Limits.REASON_LENGTH);
   }
 
-  /** A GET's answer may be sent back, but then what it repeats of the path must agree. */
-  public static void repeatsPath(String field, @Nullable Object inBody, Object inPath) {
-    if (inBody != null && !inBody.equals(inPath)) {
-      throw Call.invalidField(field + " differs from the path's");
-    }
-  }
-
-  static boolean isId(String id, int maxBytes) {
+  public static boolean isId(String id, int maxBytes) {
     return isText(id)
         && id.getBytes(UTF_8).length <= maxBytes
         && id.chars().noneMatch(Character::isISOControl);
   }
 
-  static String idRule(int maxBytes) {
+  public static String idRule(int maxBytes) {
     return "must be text of 1 to " + maxBytes + " bytes, with no control character";
   }
 
