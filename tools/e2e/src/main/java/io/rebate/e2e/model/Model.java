@@ -30,6 +30,9 @@ public final class Model {
 
   private record Tag(Source source, @Nullable String text) {}
 
+  /** Who has an order, and through which tag if it named nobody. */
+  record Holder(long userId, @Nullable String tag) {}
+
   public Model(Setup setup) {
     this.setup = setup;
     setup.bindings().forEach(b -> bindings.put(new Tag(b.source(), b.tag()), b));
@@ -49,18 +52,24 @@ public final class Model {
   }
 
   public Verdict verdict(Story story, Instant now) {
+    Holder holder = holder(story);
+    return holder == null
+        ? verdict(story, null, null, Cleared.NOTHING, now)
+        : verdict(story, holder.userId(), rule(story, holder.userId()), Cleared.NOTHING, now);
+  }
+
+  Verdict verdict(
+      Story story, @Nullable Long user, @Nullable Rule rule, Cleared cleared, Instant now) {
     Report report = LastWord.of(story.reports());
     List<Refund> refunds = LastWord.ofEach(story.refunds());
     boolean flagCounts = story.source() != Source.TAOBAO || refunds.isEmpty();
     boolean disputed =
-        (report.flagged() && flagCounts)
-            || refunds.stream().anyMatch(r -> r.outcome() == Outcome.OPEN);
+        (report.flagged() && flagCounts && !cleared.covers(report))
+            || refunds.stream().anyMatch(r -> r.outcome() == Outcome.OPEN && !cleared.covers(r));
     String status = report.stage().name().toLowerCase(Locale.ROOT);
-    Long user = owner(story);
-    if (user == null || report.stage() == Stage.UNPAID || report.stage() == Stage.INVALID) {
+    if (rule == null || report.stage() == Stage.UNPAID || report.stage() == Stage.INVALID) {
       return new Verdict(user, status, disputed, report.paidFen(), 0, null);
     }
-    Rule rule = rule(story, user);
     long rebate = commission(story, report, refunds) * rule.shareBps() / 10_000;
     if (rule.capFen() != null && rebate > rule.capFen()) {
       rebate = rule.capFen();
@@ -87,9 +96,15 @@ public final class Model {
     return Math.max(0, Objects.requireNonNullElse(report.commissionFen(), estimate) - refunded);
   }
 
-  private @Nullable Long owner(Story story) {
+  /** Hands a tag's binding to another user. */
+  void rebind(Source source, String tag, long userId) {
+    Binding was = Objects.requireNonNull(bindings.get(new Tag(source, tag)));
+    bindings.put(new Tag(source, tag), new Binding(source, tag, userId, was.from(), was.late()));
+  }
+
+  @Nullable Holder holder(Story story) {
     if (story.namedUser() != null) {
-      return story.namedUser();
+      return new Holder(story.namedUser(), null);
     }
     Source source = story.source();
     String personal = story.member() == null ? null : source.personalTag(story.member());
@@ -98,18 +113,22 @@ public final class Model {
       Binding binding = bindings.get(tag);
       if (binding != null
           && (binding.from() == null || !binding.from().isAfter(story.createdAt()))) {
-        return binding.userId();
+        return new Holder(binding.userId(), binding.tag());
       }
     }
     return null;
   }
 
-  private Rule rule(Story story, long user) {
+  Rule rule(Story story, long user) {
     Rulebook rulebook =
         setup.rulebooks().stream()
             .filter(version -> !version.effectiveFrom().isAfter(story.createdAt()))
             .reduce((older, newer) -> newer)
             .orElseThrow();
+    return rule(story, user, rulebook);
+  }
+
+  Rule rule(Story story, long user, Rulebook rulebook) {
     return rulebook.rules().stream()
         .filter(
             rule ->
