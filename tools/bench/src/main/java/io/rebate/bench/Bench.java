@@ -1,6 +1,7 @@
 package io.rebate.bench;
 
 import io.rebate.bench.book.BookBench;
+import io.rebate.bench.imports.ImportBench;
 import io.rebate.core.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ public final class Bench implements Callable<Integer> {
 
   static {
     BENCHMARKS.put("book", BookBench::run);
+    BENCHMARKS.put("import", ImportBench::run);
   }
 
   @Parameters(paramLabel = "NAME", description = "The benchmarks to run; by default, all.")

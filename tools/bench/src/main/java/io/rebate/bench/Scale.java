@@ -10,6 +10,9 @@ public final class Scale {
   @Option(names = "--orders", description = "Orders in a run; there are 3 users to every 5.")
   public int orders = 500_000;
 
+  @Option(names = "--import-orders", description = "Orders in an import; 5 to each user.")
+  public int importOrders = 1_000_000;
+
   @Option(names = "--baseline-threads", description = "Threads and connections of a baseline.")
   public int baselineThreads = 32;
 
