@@ -41,7 +41,7 @@ final class Answers {
     } catch (PayloadException e) {
       NetworkError error = e.networkError();
       if (error != null) {
-        throw new PullException(kindOf(status, feed.kindOf(error)), words(account, text, now));
+        throw PullException.answered(kindOf(status, feed.kindOf(error)), words(account, text, now));
       }
     }
     String shown = CharMatcher.javaIsoControl().collapseFrom(account.withoutSecret(text), ' ');

@@ -26,10 +26,21 @@ final class PullException extends RuntimeException {
   }
 
   private final Kind kind;
+  private final boolean fromNetwork;
 
   PullException(Kind kind, String message) {
+    this(kind, message, false);
+  }
+
+  private PullException(Kind kind, String message, boolean fromNetwork) {
     super(message, null, false, false);
     this.kind = kind;
+    this.fromNetwork = fromNetwork;
+  }
+
+  /** The network's own error answer. */
+  static PullException answered(Kind kind, String words) {
+    return new PullException(kind, words, true);
   }
 
   static PullException of(Throwable failure) {
@@ -40,6 +51,11 @@ final class PullException extends RuntimeException {
 
   Kind kind() {
     return kind;
+  }
+
+  /** Whether the query itself was refused. A timeout, a bad key or Kafka says nothing of that. */
+  boolean refusesQuery() {
+    return fromNetwork && kind != Kind.DENIED;
   }
 
   @Override

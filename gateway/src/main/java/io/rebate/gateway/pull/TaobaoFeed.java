@@ -81,7 +81,10 @@ record TaobaoFeed(Subject subject, boolean byUpdate) implements Feed {
       Payload page;
       try {
         page = haul.page(query(window, LAST_PAGE, cursor));
-      } catch (PullException refused) {
+      } catch (PullException fault) {
+        if (!fault.refusesQuery()) {
+          throw fault;
+        }
         return false;
       }
       if (page.rows().size() < PAGE_SIZE && !Boolean.TRUE.equals(page.page().hasMore())) {

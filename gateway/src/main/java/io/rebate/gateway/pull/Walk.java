@@ -116,7 +116,10 @@ final class Walk {
     try {
       inFirst = read(first);
       inSecond = read(second);
-    } catch (PullException refused) {
+    } catch (PullException fault) {
+      if (!fault.refusesQuery()) {
+        throw fault;
+      }
       skip(cause, window);
       return;
     }

@@ -3,6 +3,7 @@ package io.rebate.gateway.pull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rebate.core.format.PayloadException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -91,6 +92,29 @@ class PagingTest {
       assertThat(rig.backfill(start - 1000, start + 1000).unread()).isEmpty();
       assertThat(rig.stale(jd)).isEmpty();
       assertThat(rig.progress).noneMatch(line -> line.contains("sweeping"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"jd, 1", "taobao, 100"})
+  void anOutageInACrowdedSecondIsWaitedOutAndMakesNoGap(String name, int afterPages)
+      throws PayloadException {
+    StandIn network = Rig.standIn(name);
+    network.includesEnd = name.equals("jd");
+    fill(network, 5100, start, start);
+    fill(network, 5100, start, network.includesEnd ? start + 1 : start);
+    var pages = new AtomicInteger();
+    network.afterPage =
+        (book, page) -> {
+          if (pages.incrementAndGet() == afterPages) {
+            network.scripted.addAll(Collections.nCopies(5, "<html>"));
+          }
+        };
+    try (var rig = new Rig(network).withTopics()) {
+      assertThat(rig.backfill(start, start).unread()).isEmpty();
+      assertThat(network.scripted).isEmpty();
+      assertThat(rig.progress).noneMatch(line -> line.contains("sweeping"));
+      assertThat(rig.stale(network)).isEmpty();
     }
   }
 
