@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An operator's change to a set of orders, and how far it has come.
  *
- * @param total how many orders it has to look at, counted at its start
+ * @param total how many orders it has to look at; an estimate until it is done
  * @param effect so far
  */
 public record Correction(

@@ -62,11 +62,16 @@ final class Walk {
 
   private Walk() {}
 
-  /** How many orders the walk will read, as things stand. */
+  /**
+   * About how many orders the walk will read. Counting a network's rows would outlast the request
+   * once there are tens of millions, so the daily totals stand in, which know those that earn.
+   */
   static long length(Handle sql, Selection selection) {
-    return query(sql, "SELECT COUNT(*) FROM orders WHERE " + scope(selection), selection)
-        .mapTo(long.class)
-        .one();
+    String count =
+        selection.orderId() != null || isByUser(selection)
+            ? "SELECT COUNT(*) FROM orders WHERE "
+            : "SELECT COALESCE(SUM(orders), 0) FROM daily_totals WHERE ";
+    return query(sql, count + scope(selection), selection).mapTo(long.class).one();
   }
 
   static List<Glance> page(Handle sql, Selection selection, Position after) {

@@ -134,6 +134,19 @@ class CorrectionsTest {
   }
 
   @Test
+  void aWalkOfAllOrdersIsSizedWithoutReadingThemAndIsExactOnceDone() {
+    books.book(order("A").of(1), order("B").of(2), order("C").of(1).invalid());
+    var ofUser = new Selection(null, null, 1L, null, null, null, null);
+    var ofNative = new Selection(Events.NETWORK, null, null, null, "all", null, null);
+    var ofJd = new Selection("jd", null, null, null, "all", null, null);
+
+    assertThat(Stream.of(ALL, ofNative, ofJd, ofUser))
+        .map(orders -> books.jdbi.<Long, RuntimeException>withHandle(s -> Walk.length(s, orders)))
+        .containsExactly(2L, 2L, 0L, 2L);
+    assertThat(operator.reprice(ALL, 0).total()).isEqualTo(3);
+  }
+
+  @Test
   void aReassignTakesFromOneUserGivesToTheOtherAndInvalidatesBoth() {
     books.bind("t", 1, null);
     books.book(order("A").tagged("t").confirmed(), order("B").tagged("t"));
