@@ -2,6 +2,9 @@ package io.rebate.bench;
 
 import io.rebate.bench.book.BookBench;
 import io.rebate.bench.imports.ImportBench;
+import io.rebate.bench.read.PagesBench;
+import io.rebate.bench.read.ReadableBench;
+import io.rebate.bench.settle.SettleBench;
 import io.rebate.core.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +32,10 @@ public final class Bench implements Callable<Integer> {
 
   static {
     BENCHMARKS.put("book", BookBench::run);
-    BENCHMARKS.put("import", ImportBench::run);
+    BENCHMARKS.put("settle", SettleBench::run);
+    BENCHMARKS.put("readable", ReadableBench::run);
+    BENCHMARKS.put("pages", PagesBench::run);
+    BENCHMARKS.put("import", scale -> List.of(ImportBench.run(scale)));
   }
 
   @Parameters(paramLabel = "NAME", description = "The benchmarks to run; by default, all.")
@@ -42,7 +48,7 @@ public final class Bench implements Callable<Integer> {
 
   /** Starts what it needs, measures, checks the outcome and cleans up. */
   interface Benchmark {
-    Result run(Scale scale) throws Exception;
+    List<Result> run(Scale scale) throws Exception;
   }
 
   public static void main(String[] args) {
@@ -54,7 +60,7 @@ public final class Bench implements Callable<Integer> {
     List<Benchmark> chosen = names.stream().map(this::named).toList();
     List<Result> results = new ArrayList<>();
     for (Benchmark benchmark : chosen) {
-      results.add(benchmark.run(scale));
+      results.addAll(benchmark.run(scale));
     }
     results.forEach(System.out::println);
     if (json != null) {

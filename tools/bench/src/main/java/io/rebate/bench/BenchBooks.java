@@ -2,10 +2,17 @@ package io.rebate.bench;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.rebate.cli.sale.Setup;
+import io.rebate.cli.sale.TaobaoLoad;
 import io.rebate.core.Json;
+import io.rebate.core.format.Network;
+import io.rebate.core.format.Networks;
+import io.rebate.core.format.PayloadException;
+import io.rebate.core.format.Row.Accepted;
+import io.rebate.core.order.Facts;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.e2e.model.Balance;
 import io.rebate.store.Database;
@@ -14,12 +21,15 @@ import io.rebate.store.booking.Rulebooks;
 import io.rebate.store.sql.Row;
 import io.rebate.store.sql.Table;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.Jdbi;
 
 /** The tables that a run writes, set up and checked from outside the timed span. */
 public final class BenchBooks implements AutoCloseable {
+  private static final Network TAOBAO = Networks.DEFAULT.find("taobao").orElseThrow();
   private static final Table<Setup.Binding> BINDINGS =
       new Table<Setup.Binding>("bindings")
           .key("network", binding -> binding.source().network())
@@ -31,12 +41,32 @@ public final class BenchBooks implements AutoCloseable {
   private final Database database;
 
   public BenchBooks(String url, Setup setup) {
-    database = new Database(url, 2, Duration.ofMinutes(5));
+    database = new Database(url, 4, Duration.ofMinutes(5));
     Rulebook rulebook =
         Rulebook.read(Json.bytes(Map.of("rules", setup.rulebooks().get(0).rules())));
     new Books(database.jdbi()).transact(t -> Rulebooks.publish(t, rulebook, null, null));
     for (List<Setup.Binding> some : Lists.partition(setup.bindings(), 10_000)) {
       database.jdbi().useHandle(sql -> BINDINGS.insert(sql, some));
+    }
+  }
+
+  public Jdbi jdbi() {
+    return database.jdbi();
+  }
+
+  /** Books these rows of the load directly, with no job and no Kafka. */
+  public void book(TaobaoLoad load, ContiguousSet<Integer> numbers) {
+    Books books = new Books(jdbi());
+    Lists.partition(numbers.asList(), 4000).parallelStream()
+        .forEach(some -> books.book(some.stream().map(n -> event(load.row(n))).toList()));
+  }
+
+  public static Facts event(byte[] taobaoRow) {
+    try {
+      var row = TAOBAO.read(taobaoRow, Instant.now()).rows().get(0);
+      return ((Accepted) row).facts();
+    } catch (PayloadException e) {
+      throw new IllegalStateException(e);
     }
   }
 
@@ -50,6 +80,18 @@ public final class BenchBooks implements AutoCloseable {
   /** Returns when the daily totals count this many orders, and Redis has every invalidation. */
   public void awaitBookedAndInvalidated(int orders) throws InterruptedException {
     await("SELECT COALESCE(SUM(orders), 0) FROM daily_totals", orders);
+    awaitInvalidated();
+  }
+
+  /**
+   * Returns when the daily totals count this much as released, and Redis has every invalidation.
+   */
+  public void awaitReleasedAndInvalidated(long fen) throws InterruptedException {
+    await("SELECT COALESCE(SUM(released_fen), 0) FROM daily_totals", fen);
+    awaitInvalidated();
+  }
+
+  public void awaitInvalidated() throws InterruptedException {
     await("SELECT COUNT(*) FROM outbox", 0);
   }
 

@@ -24,7 +24,7 @@ public record Result(
 
   @Override
   public String toString() {
-    String line = String.format(Locale.ROOT, "%-12s %s %s", name, spread(ours, ourRuns), unit);
+    String line = String.format(Locale.ROOT, "%-20s %s %s", name, spread(ours, ourRuns), unit);
     return baselineRuns.isEmpty()
         ? line
         : String.format(
@@ -34,7 +34,7 @@ public record Result(
   private static String spread(double median, List<Double> runs) {
     return String.format(
         Locale.ROOT,
-        "%,.0f (%,.0f to %,.0f)",
+        median < 100 ? "%.2f (%.2f to %.2f)" : "%,.0f (%,.0f to %,.0f)",
         median,
         Collections.min(runs),
         Collections.max(runs));

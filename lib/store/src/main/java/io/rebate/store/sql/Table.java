@@ -51,7 +51,8 @@ public final class Table<T> {
     for (Column<T> column : columns) {
       Getter<T> value = column.value();
       Predicate<C> differs =
-          change -> !Objects.deepEquals(value.get(before.apply(change)), value.get(after.apply(change)));
+          change ->
+              !Objects.deepEquals(value.get(before.apply(change)), value.get(after.apply(change)));
       if (column.key() || changes.stream().anyMatch(differs)) {
         narrow.columns.add(column);
       }

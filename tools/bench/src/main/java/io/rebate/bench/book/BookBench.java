@@ -40,7 +40,7 @@ public final class BookBench {
     this.books = books;
   }
 
-  public static Result run(Scale scale) throws Exception {
+  public static List<Result> run(Scale scale) throws Exception {
     Plan plan =
         Plan.scratch()
             .withSize(Size.FULL)
@@ -49,7 +49,7 @@ public final class BookBench {
     TaobaoLoad load = new TaobaoLoad(scale.users(), Story.Stage.PAID, Instant.now());
     try (LocalStack stack = LocalStack.start(plan);
         BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {
-      return new BookBench(scale, stack, load, books).measure();
+      return List.of(new BookBench(scale, stack, load, books).measure());
     }
   }
 

@@ -3,28 +3,22 @@ package io.rebate.bench.book;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import io.rebate.bench.BenchBooks;
+import io.rebate.bench.Clients;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.core.ChinaTime;
-import io.rebate.core.format.Network;
-import io.rebate.core.format.Networks;
-import io.rebate.core.format.PayloadException;
-import io.rebate.core.format.Row;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.Snapshot;
 import io.rebate.service.Kafka;
-import java.net.URI;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -45,7 +39,6 @@ import redis.clients.jedis.params.SetParams;
  * per thread and one fixed rule, and it writes no totals and no outbox.
  */
 final class TransactionPerOrder implements AutoCloseable {
-  private static final Network TAOBAO = Networks.DEFAULT.find("taobao").orElseThrow();
   private static final SetParams ONCE_A_DAY = SetParams.setParams().nx().ex(86_400);
   private static final int SHARE_BPS = 6000;
 
@@ -62,7 +55,7 @@ final class TransactionPerOrder implements AutoCloseable {
     start.forEach(consumer::seek);
     threads = Executors.newFixedThreadPool(threadCount);
     for (int i = 0; i < threadCount; i++) {
-      workers.add(new Worker(stack.env()));
+      workers.add(new Worker(stack));
     }
     workers.get(0).redis.flushAll();
   }
@@ -97,14 +90,9 @@ final class TransactionPerOrder implements AutoCloseable {
     final PreparedStatement insertOrder;
     final PreparedStatement addPending;
 
-    Worker(Map<String, String> env) throws SQLException {
-      redis = new Jedis(URI.create(requireNonNull(env.get("REBATE_REDIS_URL"))));
-      Properties properties = new Properties();
-      properties.setProperty("useServerPrepStmts", "true");
-      properties.setProperty("useLocalSessionState", "true");
-      mysql = DriverManager.getConnection(requireNonNull(env.get("REBATE_MYSQL_URL")), properties);
-      mysql.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-      mysql.setAutoCommit(false);
+    Worker(LocalStack stack) throws SQLException {
+      redis = Clients.redis(stack);
+      mysql = Clients.mysql(stack);
       findUser =
           mysql.prepareStatement(
               "SELECT user_id FROM bindings WHERE network = 'taobao' AND tag = ?");
@@ -112,9 +100,8 @@ final class TransactionPerOrder implements AutoCloseable {
           mysql.prepareStatement(
               """
               INSERT INTO orders (network, order_id, status, paid_fen, created_at, modified_at,
-                buyer_number, item_id, title, user_id, commission_fen, rebate_fen,
-                tags, has_refunds, settled, disputed, booked_at, version)
-              VALUES ('taobao', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0, 0, 1)
+                buyer_number, item_id, title, user_id, commission_fen, rebate_fen, version)
+              VALUES ('taobao', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
               """);
       addPending =
           mysql.prepareStatement(
@@ -125,13 +112,9 @@ final class TransactionPerOrder implements AutoCloseable {
               """);
     }
 
-    boolean drain(Queue<ConsumerRecord<byte[], byte[]>> records)
-        throws PayloadException, SQLException {
+    boolean drain(Queue<ConsumerRecord<byte[], byte[]>> records) throws SQLException {
       for (var record = records.poll(); record != null; record = records.poll()) {
-        for (Row row :
-            TAOBAO.read(record.value(), Instant.ofEpochMilli(record.timestamp())).rows()) {
-          book(((Row.Accepted) row).facts());
-        }
+        book(BenchBooks.event(record.value()));
       }
       return true;
     }
@@ -146,7 +129,7 @@ final class TransactionPerOrder implements AutoCloseable {
       long user = userOf(event.attribution().tags().get(0));
       long commission = requireNonNull(order.commissionFen());
       long rebate = commission * SHARE_BPS / 10_000;
-      execute(
+      Clients.update(
           insertOrder,
           id,
           order.status().name().toLowerCase(Locale.ROOT),
@@ -159,7 +142,7 @@ final class TransactionPerOrder implements AutoCloseable {
           user,
           commission,
           rebate);
-      execute(addPending, user, rebate, rebate);
+      Clients.update(addPending, user, rebate, rebate);
       mysql.commit();
       redis.del(
           "order:" + id,
@@ -173,13 +156,6 @@ final class TransactionPerOrder implements AutoCloseable {
         found.next();
         return found.getLong(1);
       }
-    }
-
-    private static void execute(PreparedStatement statement, Object... values) throws SQLException {
-      for (int i = 0; i < values.length; i++) {
-        statement.setObject(i + 1, values[i]);
-      }
-      statement.executeUpdate();
     }
   }
 }

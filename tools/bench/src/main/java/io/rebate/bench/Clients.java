@@ -1,0 +1,38 @@
+package io.rebate.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rebate.cli.stack.LocalStack;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Properties;
+import redis.clients.jedis.Jedis;
+
+/** A baseline thread's own connections, set up for many small transactions. */
+public final class Clients {
+  private Clients() {}
+
+  public static Jedis redis(LocalStack stack) {
+    return new Jedis(URI.create(requireNonNull(stack.env().get("REBATE_REDIS_URL"))));
+  }
+
+  public static Connection mysql(LocalStack stack) throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("useServerPrepStmts", "true");
+    properties.setProperty("useLocalSessionState", "true");
+    Connection mysql = DriverManager.getConnection(stack.settings().mysql().url(), properties);
+    mysql.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    mysql.setAutoCommit(false);
+    return mysql;
+  }
+
+  public static int update(PreparedStatement statement, Object... values) throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+    return statement.executeUpdate();
+  }
+}
