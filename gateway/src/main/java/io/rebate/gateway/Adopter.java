@@ -2,6 +2,7 @@ package io.rebate.gateway;
 
 import io.rebate.store.booking.Adoptions;
 import java.util.List;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 
 /** Gives new bindings the orders that came before them. */
 final class Adopter {
@@ -25,7 +26,18 @@ final class Adopter {
     List<Long> unfinished;
     do {
       unfinished = adoptions.unfinished(PER_ROUND);
-      unfinished.forEach(this::advance);
+      RuntimeException failure = null;
+      for (long adoption : unfinished) {
+        try {
+          advance(adoption);
+        } catch (UnableToExecuteStatementException e) {
+          // One that keeps failing must not hold up those after it.
+          failure = e;
+        }
+      }
+      if (failure != null) {
+        throw failure;
+      }
     } while (!unfinished.isEmpty() && !Thread.currentThread().isInterrupted());
   }
 }

@@ -9,6 +9,7 @@ import io.rebate.core.money.Waiting;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.order.Refund;
 import io.rebate.core.order.Snapshot;
+import io.rebate.store.booking.Adoptions;
 import io.rebate.store.booking.Controls;
 import io.rebate.store.booking.LedgerTable;
 import io.rebate.store.booking.OrderTable;
@@ -53,6 +54,9 @@ final class OrderAudit {
       List<OrderKey> keys = page.stream().map(Listed::key).toList();
       Map<OrderKey, Order> orders = OrderTable.find(sql, keys);
       Map<OrderKey, Long> entered = entered(keys);
+      for (OrderKey key : Adoptions.missed(sql, List.copyOf(orders.values()))) {
+        findings.accept(Finding.mismatch("order " + key, "the owner", "none", "its tag's user"));
+      }
       for (Listed listed : page) {
         Order order = Objects.requireNonNull(orders.get(listed.key()));
         check(order, listed.dueAt(), entered.getOrDefault(listed.key(), 0L));

@@ -1,5 +1,10 @@
 package io.rebate.store.booking;
 
+import static java.util.Objects.requireNonNull;
+
+import io.rebate.core.money.Order;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.store.booking.Books.Committed;
@@ -30,6 +35,22 @@ public final class Adoptions {
         .executeAndReturnGeneratedKeys()
         .mapTo(long.class)
         .one();
+  }
+
+  /** Those of these orders that have a user to go to, and no adoption under way to take them. */
+  public static List<OrderKey> missed(Handle sql, List<Order> orders) {
+    Map<OrderKey, Bindings.Holder> holders = Bindings.holders(sql, orders);
+    return holders.keySet().stream()
+        .filter(key -> !isUnderWay(sql, key.network(), requireNonNull(holders.get(key)).tag()))
+        .sorted()
+        .toList();
+  }
+
+  private static boolean isUnderWay(Handle sql, String network, @Nullable String tag) {
+    return sql.select("SELECT id FROM adoptions WHERE network = ? AND tag = ? LIMIT 1", network, tag)
+        .mapTo(long.class)
+        .findOne()
+        .isPresent();
   }
 
   /** The oldest adoptions that are not done. */

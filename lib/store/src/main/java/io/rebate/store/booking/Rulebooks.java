@@ -7,6 +7,14 @@ import io.rebate.core.rulebook.RuleIndex;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.store.Database;
 import io.rebate.store.sql.Row;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -18,10 +26,12 @@ public final class Rulebooks {
   private static final String VERSIONS =
       "SELECT version, in_force_from, published_at FROM rulebooks ORDER BY version DESC";
 
+  private static final int BYTES_PER_RULE = 550;
+
   private final Cache<Long, RuleIndex> indexes =
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
-          .maximumWeight(2L * Rulebook.MAX_RULES)
+          .maximumWeight(Math.max(Rulebook.MAX_RULES, Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_RULE))
           .<Long, RuleIndex>weigher((version, index) -> index.rulebook().rules().size())
           .build();
 
@@ -47,7 +57,7 @@ public final class Rulebooks {
         "INSERT INTO rulebooks (version, in_force_from, published_at, document) VALUES (0, 0, "
             + Database.NOW
             + ", ?) ON DUPLICATE KEY UPDATE version = version",
-        (Object) Json.bytes(starter));
+        (Object) pack(starter));
   }
 
   /**
@@ -62,7 +72,7 @@ public final class Rulebooks {
       @Nullable Instant effectiveFrom,
       @Nullable Long expected) {
     Handle sql = transaction.sql();
-    byte[] document = Json.bytes(rulebook);
+    byte[] document = pack(rulebook);
     Controls controls = Controls.lock(sql);
     long newest = controls.rulebookVersion();
     if (expected != null && expected != newest) {
@@ -114,7 +124,7 @@ public final class Rulebooks {
           sql.select("SELECT document FROM rulebooks WHERE version = ?", version)
               .map(Row.as(row -> row.bytes("document")))
               .one();
-      index = new RuleIndex(version, Rulebook.read(document));
+      index = new RuleIndex(version, unpack(document));
       indexes.put(version, index);
     }
     return index;
@@ -133,6 +143,25 @@ public final class Rulebooks {
       }
     }
     throw new IllegalStateException("no rulebook is stored: run `rebate migrate`");
+  }
+
+  /** Compressed, or the largest would not fit in a server's default packet. */
+  private static byte[] pack(Rulebook rulebook) {
+    ByteArrayOutputStream document = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(document)) {
+      gzip.write(Json.bytes(rulebook));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return document.toByteArray();
+  }
+
+  private static Rulebook unpack(byte[] document) {
+    try (InputStream gzip = new GZIPInputStream(new ByteArrayInputStream(document))) {
+      return Rulebook.read(gzip.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Version version(Row row) throws SQLException {

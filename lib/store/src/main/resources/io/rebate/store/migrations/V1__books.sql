@@ -12,7 +12,7 @@ CREATE TABLE controls (
 
 INSERT INTO controls (id, rulebook_version) VALUES (1, 0);
 
--- Every version is kept. Version 0 is the starter rulebook.
+-- Every version is kept, as gzipped JSON. Version 0 is the starter rulebook.
 CREATE TABLE rulebooks (
   version       BIGINT NOT NULL PRIMARY KEY,
   in_force_from BIGINT NOT NULL,

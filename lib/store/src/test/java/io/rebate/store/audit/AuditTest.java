@@ -79,6 +79,17 @@ class AuditTest {
   }
 
   @Test
+  void anOrderThatItsBindingMissedIsNamed() {
+    books.book(order("lost").tagged("t"));
+    books.bind("t", 4, null);
+    assertThat(books.audit()).isEmpty();
+
+    books.execute("DELETE FROM adoptions");
+
+    assertThat(books.mismatches()).map(Finding::subject).containsExactly("order native:lost");
+  }
+
+  @Test
   void everyPageIsChecked() {
     books.books.book(
         IntStream.range(10, 2510).mapToObj(i -> order("z" + i).of(i).confirmed().facts()).toList());
