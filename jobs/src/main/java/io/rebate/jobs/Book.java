@@ -35,7 +35,7 @@ final class Book extends AbstractStreamOperator<Void>
 
   private static final long serialVersionUID = 1;
   private static final int MAX_BATCH = 4000;
-  private static final long MIN_WAIT_MILLIS = 10;
+  private static final long MIN_WAIT_MILLIS = 50;
   private static final long MAX_WAIT_MILLIS = 100;
 
   private final MySql mysql;

@@ -47,7 +47,7 @@ public final class Jobs {
         .set(PipelineOptions.MAX_PARALLELISM, MAX_PARALLELISM)
         // Every record is immutable.
         .set(PipelineOptions.OBJECT_REUSE, true)
-        .set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(10))
+        .set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(20))
         .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
         // Most orders that are looked up are new.
         .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)

@@ -41,7 +41,7 @@ class BookTest {
 
   @Test
   void booksAfterAShortWait() throws Exception {
-    harness.setProcessingTime(10);
+    harness.setProcessingTime(50);
 
     assertThat(install.balance()).isEqualTo("100/0");
   }

@@ -77,8 +77,8 @@ public final class Kafka {
     try (Admin admin = admin("rebate-migrate")) {
       int replicas = Math.min(MOST_REPLICAS, await(admin.describeCluster().nodes()).size());
       List<NewTopic> wanted = new ArrayList<>();
-      wanted.add(topic(topics().invalidations(), 1, replicas, FEED_RETENTION));
-      wanted.add(topic(topics().evictions(), 1, replicas, FEED_RETENTION));
+      wanted.add(feed(topics().invalidations(), replicas));
+      wanted.add(feed(topics().evictions(), replicas));
       for (String network : networks) {
         String name = topics().orders(network);
         wanted.add(topic(name, settings.orderPartitions(), replicas, settings.orderRetention()));
@@ -93,6 +93,14 @@ public final class Kafka {
         }
       }
     }
+  }
+
+  /** Never waits for the disk, even on a broker that flushes every write. */
+  private static NewTopic feed(String name, int replicas) {
+    NewTopic topic = topic(name, 1, replicas, FEED_RETENTION);
+    Map<String, String> configs = new HashMap<>(topic.configs());
+    configs.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, Long.toString(Long.MAX_VALUE));
+    return topic.configs(configs);
   }
 
   private static NewTopic topic(String name, int partitions, int replicas, Duration retention) {
