@@ -300,6 +300,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>tools/bench</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -23,6 +23,10 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import java.time.Instant;
+import java.time.Duration;
+import io.rebate.service.Kafka;
+import io.rebate.core.message.Invalidation;
+import org.apache.kafka.common.TopicPartition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +43,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class ReadableBench {
   private static final int USERS = 100_000;
+  private static final int READERS = 10_000;
   private static final int TICKS_PER_SECOND = 100;
   private static final int ROWS_PER_TICK = 20;
   private static final int READS_PER_TICK = 20;
@@ -47,7 +52,7 @@ public final class ReadableBench {
   private static final long POLL_MILLIS = 4;
 
   /** Six JVMs share the machine, and need slack at first to compile their code. */
-  private static final List<Integer> WARM_UP_SLOWDOWNS = List.of(10, 4, 2, 2, 1);
+  private static final List<Integer> WARM_UP_SLOWDOWNS = List.of(8, 3, 2, 1, 1);
 
   private final Vertx vertx;
   private final Http gateway;
@@ -87,7 +92,7 @@ public final class ReadableBench {
       lap.finish(
           "readable, " + (run > 0 ? "run " + run : "warm-up"),
           probes.size() * TICKS_PER_PROBE * (long) ROWS_PER_TICK);
-      Map<Long, Long> committed = commitTimes(books);
+      Map<Long, Long> committed = commitTimes(stack);
       double commit =
           p99(
               "commit",
@@ -150,7 +155,7 @@ public final class ReadableBench {
 
   /** Each tenfold range of user ids gets the same share of the reads. */
   private String somePath() {
-    long user = (long) Math.pow(USERS, random.nextDouble());
+    long user = (long) Math.pow(READERS, random.nextDouble());
     return "/v1/users/" + user + (random.nextBoolean() ? "/balance" : "/orders");
   }
 
@@ -198,16 +203,22 @@ public final class ReadableBench {
                     : vertx.timer(pause).compose(later -> shown(balance, sentAt)));
   }
 
-  /** In truth when each probe's transaction began, so the figure errs on the slow side. */
-  private static Map<Long, Long> commitTimes(BenchBooks books) {
+  /** By user. The job stamps an invalidation's record as soon as its commit returns. */
+  private static Map<Long, Long> commitTimes(LocalStack stack) {
+    Kafka kafka = new Kafka(stack.settings().kafka());
+    var feed = new TopicPartition(kafka.topics().invalidations(), 0);
     Map<Long, Long> times = new HashMap<>();
-    books
-        .jdbi()
-        .useHandle(
-            sql ->
-                sql.select("SELECT user_id, booked_at FROM orders WHERE network = 'native'")
-                    .map(Row.as(row -> Map.entry(row.number("user_id"), row.number("booked_at"))))
-                    .forEach(order -> times.put(order.getKey(), order.getValue())));
+    try (var consumer = kafka.consumer("bench", Map.of("auto.offset.reset", "earliest"))) {
+      consumer.assign(List.of(feed));
+      long end = Iterables.getOnlyElement(consumer.endOffsets(List.of(feed)).values());
+      while (consumer.position(feed) < end) {
+        for (var record : consumer.poll(Duration.ofSeconds(1))) {
+          Invalidation.decode(record.value()).accounts().stream()
+              .filter(account -> account.userId() > USERS)
+              .forEach(account -> times.put(account.userId(), record.timestamp()));
+        }
+      }
+    }
     return times;
   }
 
