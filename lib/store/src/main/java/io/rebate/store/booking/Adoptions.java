@@ -3,15 +3,15 @@ package io.rebate.store.booking;
 import static java.util.Objects.requireNonNull;
 
 import io.rebate.core.money.Order;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.store.booking.Books.Committed;
 import io.rebate.store.sql.Row;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Books a new binding's unowned orders again, so that they find their owner. An adoption is stored
@@ -47,7 +47,8 @@ public final class Adoptions {
   }
 
   private static boolean isUnderWay(Handle sql, String network, @Nullable String tag) {
-    return sql.select("SELECT id FROM adoptions WHERE network = ? AND tag = ? LIMIT 1", network, tag)
+    return sql.select(
+            "SELECT id FROM adoptions WHERE network = ? AND tag = ? LIMIT 1", network, tag)
         .mapTo(long.class)
         .findOne()
         .isPresent();

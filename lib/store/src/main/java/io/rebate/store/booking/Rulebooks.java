@@ -13,11 +13,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,8 @@ public final class Rulebooks {
   private final Cache<Long, RuleIndex> indexes =
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
-          .maximumWeight(Math.max(Rulebook.MAX_RULES, Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_RULE))
+          .maximumWeight(
+              Math.max(Rulebook.MAX_RULES, Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_RULE))
           .<Long, RuleIndex>weigher((version, index) -> index.rulebook().rules().size())
           .build();
 

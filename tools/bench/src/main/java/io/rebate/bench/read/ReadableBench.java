@@ -14,19 +14,17 @@ import io.rebate.cli.sale.TaobaoLoad;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.cli.stack.Plan;
+import io.rebate.core.message.Invalidation;
 import io.rebate.e2e.model.Balance;
 import io.rebate.e2e.model.Model;
 import io.rebate.servers.Size;
-import io.rebate.store.sql.Row;
+import io.rebate.service.Kafka;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
-import java.time.Instant;
 import java.time.Duration;
-import io.rebate.service.Kafka;
-import io.rebate.core.message.Invalidation;
-import org.apache.kafka.common.TopicPartition;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +34,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * How soon a change can be read, while 2,000 events and 2,000 reads arrive each second. A probe
@@ -91,7 +90,7 @@ public final class ReadableBench {
           play(run > 0 ? 1 : WARM_UP_SLOWDOWNS.get(WARM_UP_SLOWDOWNS.size() - 1 + run), run > 0);
       lap.finish(
           "readable, " + (run > 0 ? "run " + run : "warm-up"),
-          probes.size() * TICKS_PER_PROBE * (long) ROWS_PER_TICK);
+          (long) probes.size() * TICKS_PER_PROBE * ROWS_PER_TICK);
       Map<Long, Long> committed = commitTimes(stack);
       double commit =
           p99(
@@ -210,7 +209,7 @@ public final class ReadableBench {
     Map<Long, Long> times = new HashMap<>();
     try (var consumer = kafka.consumer("bench", Map.of("auto.offset.reset", "earliest"))) {
       consumer.assign(List.of(feed));
-      long end = Iterables.getOnlyElement(consumer.endOffsets(List.of(feed)).values());
+      long end = consumer.endOffsets(List.of(feed)).getOrDefault(feed, 0L);
       while (consumer.position(feed) < end) {
         for (var record : consumer.poll(Duration.ofSeconds(1))) {
           Invalidation.decode(record.value()).accounts().stream()
