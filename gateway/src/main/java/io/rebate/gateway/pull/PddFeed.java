@@ -47,7 +47,9 @@ final class PddFeed implements Feed {
         still &= count == total;
         total = count;
       }
-      if ((still && haul.rows() == total) || haul.rows() == known) {
+      // Rows that the count promised are asked for again, but a count may also be wrong for good.
+      boolean owed = haul.rows() < total && pages <= LAST_PAGE && reading < MOST_READINGS - 1;
+      if ((still && haul.rows() == total) || (haul.rows() == known && !owed)) {
         return pages <= LAST_PAGE;
       }
     }

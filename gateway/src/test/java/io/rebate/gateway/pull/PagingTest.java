@@ -66,6 +66,23 @@ class PagingTest {
   }
 
   @Test
+  void anEmptyPageThatPinduoduosCountContradictsIsAskedForAgain() throws PayloadException {
+    var pdd = new PddStandIn();
+    fill(pdd, 60, start, start);
+    var pages = new AtomicInteger();
+    pdd.afterPage =
+        (book, page) -> {
+          if (pages.incrementAndGet() == 1) {
+            pdd.scripted.add("{'order_list_get_response':{'total_count':60,'order_list':[]}}");
+          }
+        };
+    try (var rig = new Rig(pdd).withTopics()) {
+      assertThat(rig.backfill(start, start)).isEqualTo(new Backfill.Result(60, 0, List.of()));
+      assertThat(rig.stale(pdd)).isEmpty();
+    }
+  }
+
+  @Test
   void taobaosWindowsNarrowOnceDuringASale() throws PayloadException {
     var taobao = new TaobaoStandIn();
     taobao.inSale = true;
