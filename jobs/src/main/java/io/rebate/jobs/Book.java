@@ -44,6 +44,8 @@ final class Book extends AbstractStreamOperator<Void>
   private transient List<Facts> batch;
   private transient long waitMillis;
   private transient Counter changedOrders;
+  private transient Counter transactions;
+  private transient Counter transactionMillis;
 
   Book(MySql mysql) {
     this.mysql = mysql;
@@ -72,11 +74,14 @@ final class Book extends AbstractStreamOperator<Void>
 
   @Override
   public void open() {
+    MySql.releaseDriverWithJob(getRuntimeContext());
     session = mysql.open();
     books = new Books(session.jdbi());
     batch = new ArrayList<>();
     waitMillis = MIN_WAIT_MILLIS;
     changedOrders = getMetricGroup().counter("changed_orders");
+    transactions = getMetricGroup().counter("transactions");
+    transactionMillis = getMetricGroup().counter("transaction_millis");
   }
 
   @Override
@@ -126,6 +131,8 @@ final class Book extends AbstractStreamOperator<Void>
     long start = now();
     Books.Committed<Integer> committed = books.book(batch);
     batch = new ArrayList<>();
+    transactions.inc();
+    transactionMillis.inc(now() - start);
     changedOrders.inc(committed.result());
     if (committed.invalidation() != null) {
       output.collect(INVALIDATIONS, new StreamRecord<>(committed.invalidation()));

@@ -30,7 +30,10 @@ final class Connectors {
     return KafkaSource.<Received>builder()
         .setTopics(settings.networks().names().stream().map(topics::orders).toList())
         .setGroupId(topics.ordersGroup())
-        .setStartingOffsets(OffsetsInitializer.committedOffsets(OffsetResetStrategy.EARLIEST))
+        .setStartingOffsets(
+            settings.replayFrom() == null
+                ? OffsetsInitializer.committedOffsets(OffsetResetStrategy.EARLIEST)
+                : new ReplayOffsets(settings.replayFrom()))
         .setProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed")
         .setProperty("partition.discovery.interval.ms", "30000")
         .setProperties(settings.kafkaProperties())

@@ -1,21 +1,19 @@
 package io.rebate.jobs;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import io.rebate.core.format.Networks;
 import io.rebate.core.message.Topics;
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
-import java.util.HashMap;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Properties;
-import org.apache.flink.util.ParameterTool;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A job's arguments.
+ * What a job's {@link Arguments} say.
  *
  * @param kafka the clients' properties: {@code --kafka} and each {@code --kafka.NAME VALUE}
  * @param dedupeFor how long an order is remembered after its last change
+ * @param replayFrom with no state, read again what Kafka has received since then
  */
 record JobSettings(
     Map<String, String> kafka,
@@ -23,28 +21,22 @@ record JobSettings(
     Topics topics,
     Networks networks,
     Duration checkpointInterval,
-    Duration dedupeFor) {
-  private static final String KAFKA = "kafka.";
+    Duration dedupeFor,
+    @Nullable Instant replayFrom) {
 
-  static JobSettings parse(String... args) {
-    ParameterTool arguments = ParameterTool.fromArgs(args);
-    Map<String, String> kafka = new HashMap<>();
-    kafka.put("bootstrap.servers", required(arguments, "kafka"));
-    arguments.toMap().keySet().stream()
-        .filter(name -> name.startsWith(KAFKA))
-        .forEach(name -> kafka.put(name.substring(KAFKA.length()), required(arguments, name)));
+  static JobSettings of(Arguments arguments) {
+    Map<String, String> kafka = arguments.under("kafka.");
+    kafka.put("bootstrap.servers", arguments.required("kafka"));
     JobSettings settings =
         new JobSettings(
             kafka,
-            new MySql(required(arguments, "mysql-url")),
-            new Topics(arguments.get("topic-prefix", "rebate")),
-            Networks.parse(arguments.get("networks", Networks.DEFAULT.toString())),
-            duration(arguments, "checkpoint-interval", "PT10S"),
-            duration(arguments, "dedupe-for", "P3D"));
-    checkArgument(
-        arguments.getUnrequestedParameters().isEmpty(),
-        "unknown arguments: %s",
-        arguments.getUnrequestedParameters());
+            new MySql(arguments.required("mysql-url")),
+            new Topics(arguments.text("topic-prefix", "rebate")),
+            Networks.parse(arguments.text("networks", Networks.DEFAULT.toString())),
+            arguments.duration("checkpoint-interval", "PT10S"),
+            arguments.duration("dedupe-for", "P3D"),
+            arguments.time("from"));
+    arguments.requireAllTaken();
     return settings;
   }
 
@@ -54,19 +46,17 @@ record JobSettings(
     return properties;
   }
 
-  private static String required(ParameterTool arguments, String name) {
-    String value = arguments.get(name, "");
-    checkArgument(!value.isEmpty(), "--%s needs a value", name);
-    return value;
+  /** The arguments that hold no secret, for the web UI and for a later start to take over. */
+  Map<String, String> shown() {
+    return Map.of(
+        "topic-prefix", topics.prefix(),
+        "networks", networks.toString(),
+        "checkpoint-interval", checkpointInterval.toString(),
+        "dedupe-for", dedupeFor.toString());
   }
 
-  private static Duration duration(ParameterTool arguments, String name, String byDefault) {
-    try {
-      Duration duration = Duration.parse(arguments.get(name, byDefault));
-      checkArgument(duration.toMillis() > 0, "--%s must be positive", name);
-      return duration;
-    } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException("--" + name + " must be a duration like " + byDefault, e);
-    }
+  @Override
+  public String toString() {
+    return shown().toString();
   }
 }

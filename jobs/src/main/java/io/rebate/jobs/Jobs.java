@@ -1,7 +1,9 @@
 package io.rebate.jobs;
 
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -12,7 +14,7 @@ import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** The jar's entry point: {@code orders} or {@code settlement}, then the {@link JobSettings}. */
+/** The jar's entry point: {@code orders} or {@code settlement}, then the {@link Arguments}. */
 public final class Jobs {
   /** Divides evenly among most numbers of subtasks. Saved state depends on it: never change it. */
   private static final int MAX_PARALLELISM = 120;
@@ -21,16 +23,20 @@ public final class Jobs {
 
   public static void main(String[] args) throws Exception {
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-    define(env, args);
+    define(env, System.getenv(), args);
     env.execute();
   }
 
-  static void define(StreamExecutionEnvironment env, String... args) {
+  static void define(
+      StreamExecutionEnvironment env, Map<String, String> environment, String... args) {
     String job = args.length == 0 ? "" : args[0];
     if (!job.equals("orders") && !job.equals("settlement")) {
-      throw new IllegalArgumentException("the first argument must be orders or settlement");
+      throw new IllegalArgumentException(
+          "the first argument must be orders or settlement. Flink 2.2's Submit page drops all"
+              + " arguments: there, use the entry class io.rebate.jobs.OrdersJob or SettlementJob");
     }
-    JobSettings settings = JobSettings.parse(Arrays.copyOfRange(args, 1, args.length));
+    JobSettings settings =
+        JobSettings.of(new Arguments(List.of(args).subList(1, args.length), environment));
     env.configure(configuration(settings).set(PipelineOptions.NAME, "rebate-" + job));
     if (job.equals("orders")) {
       OrdersJob.define(env, settings);
@@ -39,9 +45,18 @@ public final class Jobs {
     }
   }
 
+  /** Flink does not record which jar a job came from, and a failed upgrade must go back to it. */
+  private static Map<String, String> shown(JobSettings settings) {
+    String path = Jobs.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    Map<String, String> shown = new HashMap<>(settings.shown());
+    shown.put("jar", path.substring(path.lastIndexOf('/') + 1));
+    return shown;
+  }
+
   /** What the jobs rely on, whatever the cluster's defaults. */
   private static Configuration configuration(JobSettings settings) {
     return new Configuration()
+        .set(PipelineOptions.GLOBAL_JOB_PARAMETERS, shown(settings))
         .set(PipelineOptions.GENERIC_TYPES, false)
         .set(PipelineOptions.AUTO_GENERATE_UIDS, false)
         .set(PipelineOptions.MAX_PARALLELISM, MAX_PARALLELISM)

@@ -1,5 +1,6 @@
 package io.rebate.jobs;
 
+import com.google.common.collect.ObjectArrays;
 import io.rebate.core.order.Facts;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -7,8 +8,13 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** From the networks' payloads to booked orders. */
-final class OrdersJob {
+public final class OrdersJob {
   private OrdersJob() {}
+
+  /** The entry class for the Submit page, which passes on no arguments. */
+  public static void main(String[] args) throws Exception {
+    Jobs.main(ObjectArrays.concat("orders", args));
+  }
 
   static void define(StreamExecutionEnvironment env, JobSettings settings) {
     SingleOutputStreamOperator<Facts> events =

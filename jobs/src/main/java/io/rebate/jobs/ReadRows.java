@@ -1,7 +1,5 @@
 package io.rebate.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
 import io.rebate.core.format.PayloadException;
@@ -28,8 +26,9 @@ final class ReadRows extends ProcessFunction<Received, Facts> {
   private static final long serialVersionUID = 1;
 
   private final Map<String, Network> byTopic = new HashMap<>();
-  private transient Counter events;
-  private transient Counter deadLetters;
+  private transient Map<String, Tally> tallies;
+
+  private record Tally(String network, Counter events, Counter deadLetters) {}
 
   ReadRows(Networks networks, Topics topics) {
     networks.all().forEach(network -> byTopic.put(topics.orders(network.name()), network));
@@ -37,37 +36,60 @@ final class ReadRows extends ProcessFunction<Received, Facts> {
 
   @Override
   public void open(OpenContext context) {
-    events = getRuntimeContext().getMetricGroup().counter("events");
-    deadLetters = getRuntimeContext().getMetricGroup().counter("dead_letters");
+    tallies = new HashMap<>();
+    byTopic.forEach((topic, network) -> tallies.put(topic, tally(network.name())));
   }
 
   @Override
   public void processElement(Received record, Context context, Collector<Facts> out) {
-    Network network = requireNonNull(byTopic.get(record.topic()), record.topic());
+    Tally tally =
+        tallies.computeIfAbsent(
+            record.topic(), topic -> tally(topic.substring(topic.lastIndexOf('.') + 1)));
+    Network network = byTopic.get(record.topic());
+    if (network == null) {
+      // Saved state goes on reading the topic of a network that has been removed since.
+      refuseWhole(
+          context, tally, record, "the network " + tally.network() + " is not in the settings");
+      return;
+    }
     List<Row> rows;
     try {
       rows = network.read(record.payload(), Instant.ofEpochMilli(record.timestamp())).rows();
     } catch (PayloadException e) {
-      byte[] payload = record.payload() == null ? new byte[0] : record.payload();
-      refuse(context, network, record, 0, String.valueOf(e.getMessage()), payload);
+      refuseWhole(context, tally, record, String.valueOf(e.getMessage()));
       return;
     }
     for (int i = 0; i < rows.size(); i++) {
       if (rows.get(i) instanceof Row.Accepted accepted) {
-        events.inc();
+        tally.events().inc();
         out.collect(accepted.facts());
       } else if (rows.get(i) instanceof Row.Refused refused) {
-        refuse(context, network, record, i, refused.reason(), refused.bytes());
+        refuse(context, tally, record, i, refused.reason(), refused.bytes());
       }
     }
   }
 
+  private Tally tally(String network) {
+    var metrics = getRuntimeContext().getMetricGroup().addGroup("network", network);
+    return new Tally(network, metrics.counter("events"), metrics.counter("dead_letters"));
+  }
+
+  private void refuseWhole(Context context, Tally tally, Received record, String reason) {
+    refuse(
+        context,
+        tally,
+        record,
+        0,
+        reason,
+        record.payload() == null ? new byte[0] : record.payload());
+  }
+
   private void refuse(
-      Context context, Network network, Received record, int row, String reason, byte[] payload) {
-    deadLetters.inc();
+      Context context, Tally tally, Received record, int row, String reason, byte[] payload) {
+    tally.deadLetters().inc();
     DeadLetter.Origin origin =
         new DeadLetter.Origin(
             record.topic(), record.partition(), record.offset(), row, record.timestamp());
-    context.output(DEAD_LETTERS, DeadLetter.of(network.name(), origin, reason, payload));
+    context.output(DEAD_LETTERS, DeadLetter.of(tally.network(), origin, reason, payload));
   }
 }

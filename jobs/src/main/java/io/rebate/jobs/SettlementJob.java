@@ -1,5 +1,6 @@
 package io.rebate.jobs;
 
+import com.google.common.collect.ObjectArrays;
 import io.rebate.core.order.Facts;
 import io.rebate.store.booking.DueOrders.Due;
 import java.util.List;
@@ -9,8 +10,13 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
 
 /** Releases rebates whose hold has passed. It keeps no state: the due times are in MySQL. */
-final class SettlementJob {
+public final class SettlementJob {
   private SettlementJob() {}
+
+  /** The entry class for the Submit page, which passes on no arguments. */
+  public static void main(String[] args) throws Exception {
+    Jobs.main(ObjectArrays.concat("settlement", args));
+  }
 
   static void define(StreamExecutionEnvironment env, JobSettings settings) {
     DataStream<Facts> due =

@@ -1,15 +1,16 @@
 package io.rebate.jobs;
 
+import static com.google.common.collect.ObjectArrays.concat;
 import static io.rebate.jobs.TestInstall.LONG_AGO;
 import static io.rebate.jobs.TestInstall.order;
 import static io.rebate.jobs.TestInstall.refund;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Topics;
+import io.rebate.servers.Folders;
 import io.rebate.servers.TestServers;
 import io.rebate.store.booking.Books;
 import io.rebate.store.booking.Controls;
@@ -21,12 +22,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -133,28 +136,47 @@ class JobsTest {
   }
 
   @Test
-  void anUnknownArgumentIsNamed() {
-    assertThatThrownBy(
-            () -> JobSettings.parse("--kafka", "k", "--mysql-url", "u", "--netwroks", "x"))
-        .hasMessageContaining("netwroks");
+  void aReplayGoesBackToItsTimeAndSkipsNothingThatIsUnbooked() throws Exception {
+    Instant now = Instant.now();
+    try (var producer =
+        new KafkaProducer<>(kafka, new ByteArraySerializer(), new ByteArraySerializer())) {
+      for (int hours = 3; hours > 0; hours--) {
+        long at = now.minus(Duration.ofHours(hours)).toEpochMilli();
+        byte[] row = order("H" + hours, "paid", LONG_AGO).getBytes(UTF_8);
+        producer.send(new ProducerRecord<>(topics.orders("native"), 0, at, null, row)).get();
+      }
+    }
+
+    assertThat(bookedByReplay(2, now)).containsExactly("H1");
+    assertThat(bookedByReplay(3, now.minus(Duration.ofMinutes(150)))).containsExactly("H1", "H2");
   }
 
-  private JobClient start(String job) throws Exception {
+  private List<String> bookedByReplay(long committed, Instant from) throws Exception {
+    try (Admin admin = Admin.create(kafka)) {
+      var partition = new TopicPartition(topics.orders("native"), 0);
+      admin
+          .alterConsumerGroupOffsets(
+              topics.ordersGroup(), Map.of(partition, new OffsetAndMetadata(committed)))
+          .all()
+          .get();
+    }
+    String booked = "SELECT order_id FROM orders ORDER BY order_id";
+    List<String> before = install.select(booked);
+    JobClient job = start("orders", "--from", from.toString());
+    SOON.until(() -> !install.select(booked).equals(before));
+    job.stopWithSavepoint(false, Folders.scratch().toUri().toString(), SavepointFormatType.DEFAULT)
+        .get();
+    jobs.remove(job);
+    return install.select(booked);
+  }
+
+  private JobClient start(String... args) throws Exception {
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     env.setParallelism(2);
     Jobs.define(
         env,
-        job,
-        "--kafka",
-        TestServers.kafka(),
-        "--mysql-url",
-        install.url,
-        "--topic-prefix",
-        topics.prefix(),
-        "--networks",
-        "native",
-        "--checkpoint-interval",
-        "PT0.5S");
+        install.variables(topics),
+        concat(args, new String[] {"--checkpoint-interval", "PT0.5S"}, String.class));
     JobClient client = env.executeAsync();
     jobs.add(client);
     return client;

@@ -6,6 +6,7 @@ import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
 import io.rebate.core.format.PayloadException;
 import io.rebate.core.format.Row;
+import io.rebate.core.message.Topics;
 import io.rebate.core.order.Facts;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.servers.TestServers;
@@ -13,16 +14,24 @@ import io.rebate.store.Database;
 import io.rebate.store.Migrations;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** Empty books that pay half of a commission one second after its confirmation. */
 final class TestInstall implements AutoCloseable {
   static final Instant LONG_AGO = Instant.parse("2024-11-11T00:00:00Z");
   private static final Network NATIVE = Networks.DEFAULT.find("native").orElseThrow();
 
-  final String url = TestServers.mysqlUrl();
-  final Database database = new Database(url, 2, Database.BOOKING_TIMEOUT);
+  final String url;
+  final Database database;
 
   TestInstall() {
+    this(TestServers.mysqlUrl());
+  }
+
+  /** Migrates whatever is there. */
+  TestInstall(String url) {
+    this.url = url;
+    database = new Database(url, 2, Database.BOOKING_TIMEOUT);
     String rules = "{\"rules\": [{\"id\": \"all\", \"shareBps\": 5000, \"hold\": \"PT1S\"}]}";
     Migrations.apply(database, Rulebook.read(rules.getBytes(UTF_8)));
   }
@@ -43,6 +52,19 @@ final class TestInstall implements AutoCloseable {
 
   static Facts event(String json) throws PayloadException {
     return ((Row.Accepted) NATIVE.read(json.getBytes(UTF_8), Instant.now()).rows().get(0)).facts();
+  }
+
+  /** As a JobManager's environment would have them. */
+  Map<String, String> variables(Topics topics) {
+    return Map.of(
+        "REBATE_KAFKA",
+        TestServers.kafka(),
+        "REBATE_MYSQL_URL",
+        url,
+        "REBATE_KAFKA_TOPIC_PREFIX",
+        topics.prefix(),
+        "REBATE_NETWORKS",
+        "native");
   }
 
   List<String> select(String query) {

@@ -1,12 +1,17 @@
 package io.rebate.servers;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
-/** Where Rebate's own files are, whatever the working directory. */
+/**
+ * Where Rebate's own files are, in a checkout or in the package, whatever the working directory.
+ */
 public final class Home {
   private Home() {}
 
@@ -29,17 +34,19 @@ public final class Home {
     return folder().resolve("conf").resolve(file);
   }
 
-  /** A file that the build makes, such as {@code jobs/target/rebate-jobs.jar}. */
-  public static Path built(String file) {
-    Path path = folder().resolve(file);
-    if (!Files.exists(path)) {
-      throw new ServerException(path + " is not built; run: mvn package -DskipTests");
-    }
-    return path;
+  public static Path jobsJar() {
+    return isPackage()
+        ? folder().resolve("jobs/rebate-jobs.jar")
+        : built("jobs/target/rebate-jobs.jar");
   }
 
-  /** The classpath of a module that runs as a process of its own. */
+  /** The classpath of a module that runs as a process of its own, such as {@code tools/flink}. */
   public static String classpath(String module) throws IOException {
+    if (isPackage()) {
+      try (Stream<Path> jars = Files.list(folder().resolve(module.replace("tools/", "lib/")))) {
+        return jars.map(Path::toString).sorted().collect(joining(File.pathSeparator));
+      }
+    }
     return built(module + "/target/classes")
         + File.pathSeparator
         + Files.readString(built(module + "/target/classpath")).strip();
@@ -53,6 +60,18 @@ public final class Home {
     return base == null || base.isEmpty()
         ? Path.of(home, ".cache", "rebate")
         : Path.of(base, "rebate");
+  }
+
+  private static boolean isPackage() {
+    return Files.isDirectory(folder().resolve("lib/cli"));
+  }
+
+  private static Path built(String file) {
+    Path path = folder().resolve(file);
+    if (!Files.exists(path)) {
+      throw new ServerException(path + " is not built; run: mvn package -DskipTests");
+    }
+    return path;
   }
 
   private static Path code() {

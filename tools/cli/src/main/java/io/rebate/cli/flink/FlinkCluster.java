@@ -3,32 +3,46 @@ package io.rebate.cli.flink;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Streams;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.rebate.servers.Wait;
 import io.rebate.service.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Rebate's jobs on any Flink cluster, through its REST API. */
 public final class FlinkCluster {
-  /** Under the home folder. */
-  public static final String JOBS_JAR = "jobs/target/rebate-jobs.jar";
-
   private static final Duration LIMIT = Duration.ofMinutes(2);
+
+  /** Writing or reading a large state takes long. */
+  private static final Duration STATE_LIMIT = Duration.ofMinutes(30);
+
   private static final ImmutableSet<String> ENDED =
       ImmutableSet.of("FINISHED", "CANCELED", "FAILED");
 
   /** One submission of a job. */
   public record Run(
-      String id, String name, String state, Instant started, int runningTasks, int tasks) {
+      String id,
+      String name,
+      String state,
+      Instant started,
+      int placedTasks,
+      int runningTasks,
+      int tasks) {
     public boolean hasEnded() {
       return ENDED.contains(state);
+    }
+
+    boolean isPlaced() {
+      return tasks > 0 && placedTasks == tasks;
     }
 
     boolean isWhole() {
@@ -37,9 +51,11 @@ public final class FlinkCluster {
   }
 
   private final Rest rest;
+  private final Jars jars;
 
   public FlinkCluster(String url) {
     rest = new Rest(url);
+    jars = new Jars(rest);
   }
 
   public int slots() {
@@ -56,39 +72,45 @@ public final class FlinkCluster {
                     job.path("name").asText(),
                     job.path("state").asText(),
                     Instant.ofEpochMilli(job.path("start-time").asLong()),
+                    job.at("/tasks/initializing").asInt() + job.at("/tasks/running").asInt(),
                     job.at("/tasks/running").asInt(),
                     job.at("/tasks/total").asInt()))
-        .sorted(Comparator.comparing(Run::started).reversed())
+        .sorted(Comparator.comparing(Run::started).thenComparing(Run::id).reversed())
         .toList();
   }
 
   public Optional<Run> active(Job job) {
-    return runs().stream()
-        .filter(run -> run.name().equals(job.jobName()) && !run.hasEnded())
-        .findFirst();
+    return copies(job).stream().findFirst();
   }
 
   /** Returns the jar's id. The jar stays on the web UI's Submit page. */
   public String upload(Path jar) {
-    String stored = rest.upload("/jars/upload", jar).path("filename").asText();
-    return stored.substring(stored.lastIndexOf('/') + 1);
+    return jars.upload(jar);
   }
 
-  /**
-   * Starts a job and returns its id.
-   *
-   * @param checkpoint a retained checkpoint to resume from, which Flink then owns and later deletes
-   */
-  public String submit(String jarId, Job job, Settings settings, @Nullable String checkpoint) {
+  /** Starts a job and returns its id. */
+  public String submit(Job job, Settings settings, Launch launch) {
     var request = new HashMap<String, Object>();
     request.put("entryClass", "io.rebate.jobs.Jobs");
-    request.put("programArgsList", job.arguments(settings));
-    request.put("parallelism", defaultParallelism());
-    if (checkpoint != null) {
-      request.put("savepointPath", checkpoint);
-      request.put("claimMode", "CLAIM");
+    request.put("programArgsList", job.arguments(settings, launch.arguments()));
+    request.put("parallelism", launch.parallelism());
+    if (launch.state() != null) {
+      request.put("savepointPath", launch.state());
+      request.put("claimMode", launch.claimsState() ? "CLAIM" : "NO_CLAIM");
     }
-    return rest.send("POST", "/jars/" + jarId + "/run", request).path("jobid").asText();
+    return rest.send("POST", "/jars/" + launch.jarId() + "/run", request).path("jobid").asText();
+  }
+
+  /** What would start the run again, but for its state. */
+  public Launch launchOf(Run run) {
+    JsonNode config = rest.get("/jobs/" + run.id() + "/config").path("execution-config");
+    Map<String, String> shown = new HashMap<>();
+    config.path("user-config").forEachEntry((name, value) -> shown.put(name, value.asText()));
+    String jarId = Objects.requireNonNullElse(shown.remove("jar"), "");
+    // A job that is only just starting has none yet.
+    int parallelism = config.path("job-parallelism").asInt();
+    return Launch.of(jarId, parallelism > 0 ? parallelism : defaultParallelism())
+        .withArguments(shown);
   }
 
   /** Returns when every task runs. A job that ends, or can't read its state, fails the wait. */
@@ -114,23 +136,21 @@ public final class FlinkCluster {
 
   /** Takes a checkpoint now, and returns when it is complete. */
   public void checkpoint(Job job) {
-    Run run = active(job).orElseThrow(() -> new FlinkException(job.jobName() + " is not running"));
-    String path = "/jobs/" + run.id() + "/checkpoints";
-    String status = path + "/" + rest.send("POST", path, Map.of()).path("request-id").asText();
-    Wait.until(
-        job.jobName() + " has a checkpoint",
-        LIMIT,
-        () -> rest.get(status).at("/status/id").asText().equals("COMPLETED"));
-    JsonNode failure = rest.get(status).findPath("stack-trace");
-    if (!failure.isMissingNode()) {
-      throw new FlinkException("the checkpoint failed: " + FlinkException.gist(failure.asText()));
-    }
+    checkpoint(running(job).id());
+  }
+
+  /** Returns where the savepoint is. Without a folder, it goes to the cluster's. */
+  public String savepoint(Job job, @Nullable String folder) {
+    return save(
+        running(job), "savepoints", folder == null ? Map.of() : Map.of("target-directory", folder));
   }
 
   /** Returns when the job has ended. Its last checkpoint is kept. */
   public void cancel(Run run) {
-    rest.send("PATCH", "/jobs/" + run.id() + "?mode=cancel", Map.of());
-    Wait.until(run.name() + " has ended", LIMIT, () -> run(run.id()).hasEnded());
+    if (!run.hasEnded()) {
+      rest.send("PATCH", "/jobs/" + run.id() + "?mode=cancel", Map.of());
+      awaitEnd(run);
+    }
   }
 
   /** Whether the job last failed because it could not restore its state. */
@@ -139,19 +159,124 @@ public final class FlinkCluster {
   }
 
   /** A request that names no parallelism gets 1, whatever the cluster's default. */
-  private int defaultParallelism() {
+  public int defaultParallelism() {
+    return setting("parallelism.default").map(Integer::parseInt).orElse(1);
+  }
+
+  int freeSlots() {
+    return rest.get("/overview").path("slots-available").asInt();
+  }
+
+  /** As on YARN and native Kubernetes. */
+  boolean growsOnDemand() {
+    return setting("execution.target").filter(target -> target.endsWith("-session")).isPresent();
+  }
+
+  boolean hasJar(String id) {
+    return jars.ids().anyMatch(id::equals);
+  }
+
+  /** The job's runs that have not ended, newest first. */
+  List<Run> copies(Job job) {
+    return runs().stream()
+        .filter(run -> run.name().equals(job.jobName()) && !run.hasEnded())
+        .toList();
+  }
+
+  Run running(Job job) {
+    return active(job)
+        .orElseThrow(
+            () ->
+                new FlinkException(
+                    job.jobName() + " is not running; `rebate jobs deploy` starts it"));
+  }
+
+  /** If the savepoint fails, the job goes on. */
+  String stopWithSavepoint(Job job, @Nullable String folder) {
+    Run run = running(job);
+    String savepoint =
+        save(run, "stop", folder == null ? Map.of() : Map.of("targetDirectory", folder));
+    awaitEnd(run);
+    return savepoint;
+  }
+
+  /** Returns when the runs have worked for a while and taken a checkpoint, all without a fault. */
+  void awaitSound(Collection<String> ids, Duration probation) {
+    for (String id : ids) {
+      Wait.until(
+          "every task of " + run(id).name() + " has a slot",
+          LIMIT,
+          () -> run(id).isPlaced() || isUnsound(id));
+      Wait.until(
+          "every task of " + run(id).name() + " runs",
+          STATE_LIMIT,
+          () -> run(id).isWhole() || isUnsound(id));
+      requireSound(id);
+    }
+    Uninterruptibles.sleepUninterruptibly(ids.isEmpty() ? Duration.ZERO : probation);
+    for (String id : ids) {
+      try {
+        checkpoint(id);
+      } finally {
+        // The job's own failure says more than that of its checkpoint.
+        requireSound(id);
+      }
+    }
+  }
+
+  private boolean isUnsound(String id) {
+    return run(id).hasEnded() || !lastFailure(id).isEmpty();
+  }
+
+  private void requireSound(String id) {
+    if (isUnsound(id)) {
+      throw new FlinkException(run(id).name() + " failed: " + FlinkException.gist(lastFailure(id)));
+    }
+  }
+
+  private void checkpoint(String id) {
+    String path = "/jobs/" + id + "/checkpoints";
+    var unused = outcome("checkpoint", path, rest.send("POST", path, Map.of()));
+  }
+
+  private String save(Run run, String call, Map<String, String> request) {
+    JsonNode receipt = rest.send("POST", "/jobs/" + run.id() + "/" + call, request);
+    return outcome("savepoint", "/jobs/" + run.id() + "/savepoints", receipt)
+        .path("location")
+        .asText();
+  }
+
+  /** Waits for what Flink does in the background. */
+  private JsonNode outcome(String what, String path, JsonNode receipt) {
+    String status = path + "/" + receipt.path("request-id").asText();
+    Wait.until(
+        "the " + what + " is complete",
+        STATE_LIMIT,
+        () -> !rest.get(status).at("/status/id").asText().equals("IN_PROGRESS"));
+    JsonNode outcome = rest.get(status).path("operation");
+    JsonNode failure = outcome.findPath("stack-trace");
+    if (!failure.isMissingNode()) {
+      throw new FlinkException("the " + what + " failed: " + FlinkException.gist(failure.asText()));
+    }
+    return outcome;
+  }
+
+  private void awaitEnd(Run run) {
+    Wait.until(run.name() + " has ended", LIMIT, () -> run(run.id()).hasEnded());
+  }
+
+  private Optional<String> setting(String key) {
     return Streams.stream(rest.get("/jobmanager/config"))
-        .filter(setting -> setting.path("key").asText().equals("parallelism.default"))
-        .mapToInt(setting -> setting.path("value").asInt(1))
-        .findFirst()
-        .orElse(1);
+        .filter(setting -> setting.path("key").asText().equals(key))
+        .map(setting -> setting.path("value").asText())
+        .findFirst();
   }
 
   private static boolean isAboutState(String failure) {
     return failure.contains("Exception while creating StreamOperatorStateContext");
   }
 
-  private Run run(String id) {
+  Run run(String id) {
     return runs().stream()
         .filter(run -> run.id().equals(id))
         .findFirst()

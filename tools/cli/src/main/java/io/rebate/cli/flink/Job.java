@@ -1,10 +1,13 @@
 package io.rebate.cli.flink;
 
 import io.rebate.service.settings.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** The jobs in the jobs jar. */
+/** The jobs in the jobs jar. Only the orders job has state. */
 public enum Job {
   ORDERS,
   SETTLEMENT;
@@ -14,17 +17,17 @@ public enum Job {
     return "rebate-" + word();
   }
 
-  List<String> arguments(Settings settings) {
-    return List.of(
-        word(),
-        "--kafka",
-        settings.kafka().servers(),
-        "--mysql-url",
-        settings.mysql().url(),
-        "--topic-prefix",
-        settings.kafka().topicPrefix(),
-        "--networks",
-        settings.networks().toString());
+  List<String> arguments(Settings settings, Map<String, String> chosen) {
+    Map<String, String> values = new TreeMap<>();
+    settings.kafka().client().forEach((name, value) -> values.put("kafka." + name, value));
+    values.put("kafka", settings.kafka().servers());
+    values.put("mysql-url", settings.mysql().url());
+    values.put("topic-prefix", settings.kafka().topicPrefix());
+    values.put("networks", settings.networks().toString());
+    values.putAll(chosen);
+    List<String> words = new ArrayList<>(List.of(word()));
+    values.forEach((name, value) -> words.addAll(List.of("--" + name, value)));
+    return words;
   }
 
   private String word() {

@@ -38,11 +38,11 @@ final class Rest {
     return call(method, path, "application/json", BodyPublishers.ofByteArray(Json.bytes(body)));
   }
 
-  JsonNode upload(String path, Path file) {
+  JsonNode upload(String path, Path file, String name) {
     String boundary = UUID.randomUUID().toString();
     String head =
-        "--%s\r\nContent-Disposition: form-data; name=\"jarfile\"; filename=\"rebate-jobs.jar\"\r\n\r\n"
-            .formatted(boundary);
+        "--%s\r\nContent-Disposition: form-data; name=\"jarfile\"; filename=\"%s\"\r\n\r\n"
+            .formatted(boundary, name);
     try {
       BodyPublisher form =
           BodyPublishers.concat(

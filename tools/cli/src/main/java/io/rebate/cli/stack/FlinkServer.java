@@ -2,6 +2,7 @@ package io.rebate.cli.stack;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import com.google.common.collect.Maps;
 import io.rebate.cli.flink.FlinkCluster;
 import io.rebate.servers.Folders;
 import io.rebate.servers.Home;
@@ -17,14 +18,17 @@ import java.util.stream.IntStream;
 /** Flink in one process, with the settings of {@code conf/flink.yaml}. */
 final class FlinkServer extends Server {
   private final Plan plan;
+  private final Map<String, String> variables;
   private final FlinkCluster cluster;
 
-  FlinkServer(Plan plan) {
+  /** The variables are for a job that is started on the Submit page. */
+  FlinkServer(Plan plan, Map<String, String> variables) {
     super(
         Part.FLINK.label(),
         plan.folder(),
         IntStream.range(0, 3).mapToObj(i -> plan.port(Part.FLINK) + i).toList());
     this.plan = plan;
+    this.variables = variables;
     cluster = new FlinkCluster(plan.url(Part.FLINK));
   }
 
@@ -76,6 +80,8 @@ final class FlinkServer extends Server {
 
   @Override
   protected void environment(Map<String, String> environment) throws IOException {
+    environment.putAll(
+        Maps.filterKeys(variables, name -> name.matches("REBATE_(KAFKA.*|MYSQL_URL|NETWORKS)")));
     environment.put("CLASSPATH", Home.classpath("tools/flink"));
   }
 

@@ -3,6 +3,7 @@ package io.rebate.cli.stack;
 import io.rebate.cli.flink.FlinkCluster;
 import io.rebate.cli.flink.FlinkException;
 import io.rebate.cli.flink.Job;
+import io.rebate.cli.flink.Launch;
 import io.rebate.servers.Folders;
 import io.rebate.servers.Home;
 import io.rebate.service.settings.Settings;
@@ -71,7 +72,9 @@ final class LocalJobs {
       return startWithoutState(job);
     }
     try {
-      String id = cluster.submit(jar(), job, settings, FlinkServer.location(checkpoint.get()));
+      String id =
+          cluster.submit(
+              job, settings, launch().fromCheckpoint(FlinkServer.location(checkpoint.get())));
       progress.accept(job.jobName() + " resumes from " + checkpoint.get().getFileName());
       return id;
     } catch (FlinkException e) {
@@ -101,17 +104,17 @@ final class LocalJobs {
   /** Older state goes only once Flink has taken the job, in case the fault was not the state's. */
   private String startWithoutState(Job job) {
     List<Path> older = server.checkpoints().runs(job);
-    String id = cluster.submit(jar(), job, settings, null);
+    String id = cluster.submit(job, settings, launch());
     remove(older);
     return id;
   }
 
-  private String jar() {
+  private Launch launch() {
     if (uploadedTo != server.pid()) {
-      jarId = cluster.upload(Home.built(FlinkCluster.JOBS_JAR));
+      jarId = cluster.upload(Home.jobsJar());
       uploadedTo = server.pid();
     }
-    return jarId;
+    return Launch.of(jarId, cluster.defaultParallelism());
   }
 
   private static void remove(List<Path> folders) {

@@ -47,7 +47,6 @@ final class Wiring {
     mysql =
         new MySqlServer(plan.folder(), plan.port(Part.MYSQL), folder.secret("mysql"), plan.size());
     var kafka = new KafkaServer(plan.folder(), plan.port(Part.KAFKA), plan.size());
-    flink = new FlinkServer(plan);
     int redisPort = plan.port(Part.REDIS);
     String redisPassword = folder.secret("redis");
     redisCluster =
@@ -66,6 +65,7 @@ final class Wiring {
     addChosen(load(plan.variables()), plan.variables());
     Map<String, String> variables = variables(plan);
     settings = load(variables);
+    flink = new FlinkServer(plan, Map.copyOf(variables));
 
     servers.put(Part.MYSQL, List.of(mysql));
     servers.put(Part.REDIS, redisNodes);

@@ -1,0 +1,35 @@
+package io.rebate.jobs;
+
+import static io.rebate.jobs.TestInstall.LONG_AGO;
+import static io.rebate.jobs.TestInstall.order;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rebate.core.format.Networks;
+import io.rebate.core.message.Topics;
+import io.rebate.store.DeadLetter;
+import org.apache.flink.streaming.util.ProcessFunctionTestHarnesses;
+import org.junit.jupiter.api.Test;
+
+class ReadRowsTest {
+  @Test
+  void aRemovedNetworksRecordIsADeadLetterAndStopsNoOther() throws Exception {
+    var topics = new Topics("a.b");
+    byte[] row = order("A", "paid", LONG_AGO).getBytes(UTF_8);
+    try (var harness =
+        ProcessFunctionTestHarnesses.forProcessFunction(
+            new ReadRows(Networks.parse("native"), topics))) {
+      harness.processElement(
+          new Received(topics.orders("douyin"), 0, 0, LONG_AGO.toEpochMilli(), row), 0);
+      harness.processElement(
+          new Received(topics.orders("native"), 0, 0, LONG_AGO.toEpochMilli(), row), 0);
+
+      assertThat(harness.extractOutputValues()).hasSize(1);
+      assertThat(harness.getSideOutput(ReadRows.DEAD_LETTERS)).hasSize(1);
+      DeadLetter letter = harness.getSideOutput(ReadRows.DEAD_LETTERS).peek().getValue();
+      assertThat(letter.network()).isEqualTo("douyin");
+      assertThat(letter.reason()).isEqualTo("the network douyin is not in the settings");
+      assertThat(letter.payload()).isEqualTo(row);
+    }
+  }
+}
