@@ -26,6 +26,7 @@
     <module>gateway</module>
     <module>tools/flink</module>
     <module>tools/cli</module>
+    <module>tools/package</module>
     <module>tools/e2e</module>
   </modules>
 
