@@ -2,13 +2,17 @@ package io.rebate.gateway;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Work that a thread of its own does every second. It logs when it starts and stops failing. */
+/**
+ * Work that a thread of its own does again and again, by default every second. It logs when it
+ * starts and stops failing.
+ */
 final class Chore implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
 
@@ -29,8 +33,14 @@ final class Chore implements AutoCloseable {
   }
 
   static Chore start(String name, Work work) {
+    return start(name, Duration.ofSeconds(1), work);
+  }
+
+  static Chore start(String name, Duration pause, Work work) {
     var chore = new Chore(name);
-    var unused = chore.thread.scheduleWithFixedDelay(() -> chore.run(work), 0, 1, TimeUnit.SECONDS);
+    var unused =
+        chore.thread.scheduleWithFixedDelay(
+            () -> chore.run(work), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
     return chore;
   }
 

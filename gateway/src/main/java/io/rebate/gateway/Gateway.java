@@ -97,6 +97,7 @@ public final class Gateway implements AutoCloseable {
     Intake intake = own(new Intake(kafka));
     Pullers pullers = own(new Pullers(settings, database.jdbi(), intake, metrics));
     addRoutes(settings.gateway(), database, kafka, intake, keys, metrics);
+    own(new Vitals(database.jdbi(), kafka, networks.names(), metrics));
     List<Chore> probes = probes(database, kafka, networks);
     Listener listener =
         Listener.start(

@@ -3,6 +3,7 @@ package io.rebate.query;
 import static io.vertx.core.http.HttpHeaders.createOptimized;
 
 import com.google.common.base.CharMatcher;
+import io.micrometer.core.instrument.Timer;
 import io.rebate.query.tier.Freshness;
 import io.rebate.query.tier.Served;
 import io.rebate.query.tier.Source;
@@ -81,12 +82,14 @@ record Dispatcher(
     if (answer.isDone()) {
       finish(route, question, answer, false);
     } else {
+      Timer.Sample wait = Timer.start();
       answer.whenComplete(
           (served, failure) ->
               eventLoop.runOnContext(
-                  unused ->
-                      finish(
-                          route, question, answer, System.currentTimeMillis() > deadlineMillis)));
+                  unused -> {
+                    finish(route, question, answer, System.currentTimeMillis() > deadlineMillis);
+                    wait.stop(route.waits);
+                  }));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import io.rebate.query.tier.Kind;
 import io.rebate.query.tier.Source;
 import io.rebate.query.view.Endpoint;
@@ -22,6 +23,10 @@ final class Route {
   final Kind kind;
   final Endpoint endpoint;
   final boolean isOfAUser;
+
+  /** Of the answers that waited for Redis or MySQL. Timing a local hit would slow it. */
+  final Timer waits;
+
   private final String[] segments;
   private final Map<Source, Counter> answers = new EnumMap<>(Source.class);
   private final Counter staleAnswers;
@@ -38,6 +43,7 @@ final class Route {
       answers.put(
           source, metrics.counter("rebate.cache.answers", "view", kind.label(), "tier", tier));
     }
+    this.waits = metrics.timer("rebate.query.waits", "view", kind.label());
     this.staleAnswers = metrics.counter("rebate.cache.stale.answers", "view", kind.label());
   }
 
