@@ -25,15 +25,28 @@ record Client(String url, String key) {
 
   HttpResponse<String> withdraw(long user, String idempotencyKey, long fen) {
     var payee = Map.of("method", "alipay", "account", "account-" + user, "name", "测试");
-    byte[] body = Json.bytes(Map.of("amountFen", fen, "payee", payee));
-    return send(
-        request("/v1/users/" + user + "/withdrawals")
-            .header("Idempotency-Key", idempotencyKey)
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body)));
+    return once(
+        "/v1/users/" + user + "/withdrawals",
+        idempotencyKey,
+        Map.of("amountFen", fen, "payee", payee));
+  }
+
+  HttpResponse<String> adjust(long user, String idempotencyKey, long fen) {
+    return once(
+        "/v1/users/" + user + "/adjustments",
+        idempotencyKey,
+        Map.of("amountFen", fen, "reason", idempotencyKey));
   }
 
   static JsonNode json(HttpResponse<String> response) {
     return Json.read(response.body().getBytes(UTF_8), JsonNode.class);
+  }
+
+  private HttpResponse<String> once(String path, String idempotencyKey, Object body) {
+    return send(
+        request(path)
+            .header("Idempotency-Key", idempotencyKey)
+            .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body))));
   }
 
   private HttpRequest.Builder request(String path) {

@@ -1,0 +1,23 @@
+-- What each part may do in the schema `rebate`. Create the four accounts, run `rebate migrate` as
+-- an account with ALL on the schema, then run this. Run it again after each upgrade's migration.
+
+-- The gateway. `rebate import` uses this account too.
+GRANT SELECT, INSERT, UPDATE, DELETE ON rebate.* TO 'rebate_gateway'@'%';
+
+-- query-api, and `rebate audit`.
+GRANT SELECT ON rebate.* TO 'rebate_query'@'%';
+
+-- The Flink jobs. They cannot change a ledger entry, a withdrawal or a rulebook.
+GRANT SELECT ON rebate.* TO 'rebate_jobs'@'%';
+GRANT INSERT, UPDATE ON rebate.orders TO 'rebate_jobs'@'%';
+GRANT INSERT, UPDATE ON rebate.refunds TO 'rebate_jobs'@'%';
+GRANT INSERT, UPDATE ON rebate.accounts TO 'rebate_jobs'@'%';
+GRANT INSERT, UPDATE ON rebate.daily_totals TO 'rebate_jobs'@'%';
+GRANT INSERT, UPDATE ON rebate.dead_letters TO 'rebate_jobs'@'%';
+GRANT INSERT, UPDATE, DELETE ON rebate.unowned_tags TO 'rebate_jobs'@'%';
+GRANT INSERT ON rebate.ledger TO 'rebate_jobs'@'%';
+GRANT INSERT ON rebate.outbox TO 'rebate_jobs'@'%';
+
+-- The cache-writer sees no money.
+GRANT SELECT, DELETE ON rebate.outbox TO 'rebate_writer'@'%';
+GRANT SELECT, UPDATE ON rebate.cache_writer TO 'rebate_writer'@'%';
