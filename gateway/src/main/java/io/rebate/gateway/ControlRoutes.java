@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The pause switch. The answer also tells the cutover, which only an import sets. */
+/** The pause switch. The answer also tells what only an import sets. */
 record ControlRoutes(Desk desk) implements Routes {
   private static final String PATH = "/v1/controls";
 
@@ -26,7 +26,7 @@ record ControlRoutes(Desk desk) implements Routes {
     }
   }
 
-  record View(boolean paused, @Nullable Instant cutover) {}
+  record View(boolean paused, boolean importing, @Nullable Instant cutover) {}
 
   @Override
   public List<Route> routes() {
@@ -48,6 +48,6 @@ record ControlRoutes(Desk desk) implements Routes {
 
   private static Reply show(Handle sql) {
     Controls controls = Controls.find(sql);
-    return Reply.ok(new View(controls.paused(), controls.cutover()));
+    return Reply.ok(new View(controls.paused(), controls.importing(), controls.cutover()));
   }
 }

@@ -5,7 +5,6 @@ import io.rebate.store.correction.Correction;
 import io.rebate.store.correction.CorrectionTable;
 import io.rebate.store.correction.Corrections;
 import java.time.Duration;
-import java.util.List;
 import org.jdbi.v3.core.JdbiException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,11 +47,7 @@ final class Corrector {
 
   /** Ends those that are large, or were cut off by a crash. They take turns. */
   void finishAll() {
-    List<Long> ready;
-    do {
-      ready = desk.read(sql -> CorrectionTable.ready(sql, PER_ROUND));
-      ready.forEach(this::advance);
-    } while (!ready.isEmpty() && !Thread.currentThread().isInterrupted());
+    Turns.untilDone(() -> desk.read(sql -> CorrectionTable.ready(sql, PER_ROUND)), this::advance);
   }
 
   private Correction advance(long id) {

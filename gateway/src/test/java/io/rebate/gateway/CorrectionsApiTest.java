@@ -168,7 +168,7 @@ class CorrectionsApiTest {
     assertThat(api.get("/v1/orders/native/S2").json().get("waitingFor").asText())
         .isEqualTo("pause");
     assertThat(api.get("/v1/controls").expect(200))
-        .isEqualTo(json("{'paused':true,'cutover':null}"));
+        .isEqualTo(json("{'paused':true,'importing':false,'cutover':null}"));
 
     api.put("/v1/controls", "{'paused':false,'reason':'they were right'}").expect(200);
     withdraw(7, 600, "k").expect(201);

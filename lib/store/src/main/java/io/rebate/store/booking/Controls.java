@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What every booking goes by. It can't change while a transaction that has read it is open. */
 public record Controls(
-    long rulebookVersion, boolean paused, @Nullable Instant cutover, Instant now) {
+    long rulebookVersion,
+    boolean paused,
+    boolean importing,
+    @Nullable Instant cutover,
+    Instant now) {
 
   /** For a look outside a booking. */
   public static Controls find(Handle sql) {
@@ -30,7 +34,8 @@ public record Controls(
    */
   public static Controls lock(Handle sql) {
     Controls held = read(sql, "FOR UPDATE");
-    return new Controls(held.rulebookVersion(), held.paused(), held.cutover(), Database.now(sql));
+    return new Controls(
+        held.rulebookVersion(), held.paused(), held.importing(), held.cutover(), Database.now(sql));
   }
 
   static Controls share(Handle sql) {
@@ -45,6 +50,7 @@ public record Controls(
                     new Controls(
                         row.number("rulebook_version"),
                         row.flag("paused"),
+                        row.flag("importing"),
                         row.timeOrNull("cutover"),
                         row.time("now"))))
         .one();

@@ -54,9 +54,9 @@ public final class Transaction {
     return controls().now();
   }
 
-  /** Whether an operator has stopped money from moving towards users. */
-  public boolean paused() {
-    return controls().paused();
+  /** Also during an import, whose later lines may yet block a user or take money back. */
+  public boolean withdrawalsPaused() {
+    return controls().paused() || controls().importing();
   }
 
   /** The newest rulebook's limits. */

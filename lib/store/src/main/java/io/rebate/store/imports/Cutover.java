@@ -26,13 +26,23 @@ public final class Cutover {
     check(sql, Controls.find(sql), cutover);
   }
 
-  /** It holds back bookings while it checks, so that none can earn in between. */
+  /** Lets withdrawals go on. */
+  static void endImport(Books books) {
+    books.transact(
+        transaction -> transaction.sql().execute("UPDATE controls SET importing = FALSE"));
+  }
+
+  /**
+   * Stops withdrawals until {@link #endImport}. It holds back bookings while it checks, so that
+   * none can earn in between.
+   */
   public static void store(Books books, Instant cutover) {
     books.transact(
         transaction -> {
           Handle sql = transaction.sql();
           Controls controls = Controls.lock(sql);
           check(sql, controls, cutover);
+          sql.execute("UPDATE controls SET importing = TRUE");
           if (!cutover.equals(controls.cutover())) {
             sql.execute("UPDATE controls SET cutover = ?", cutover);
             ActionLog.append(

@@ -122,6 +122,9 @@ public final class Import implements AutoCloseable {
       unfinished.forEach(adoptions::advance);
       unfinished = adoptions.unfinished(BATCH);
     }
+    if (rehearsal == null) {
+      Cutover.endImport(books);
+    }
   }
 
   @Override

@@ -112,7 +112,7 @@ public final class Withdrawals {
   private static RiskRules.Situation situation(
       Transaction transaction, long userId, LockedAccount account) {
     return new RiskRules.Situation(
-        transaction.paused(),
+        transaction.withdrawalsPaused(),
         Users.find(transaction.sql(), userId).blocked(),
         account.balance().availableFen());
   }

@@ -21,6 +21,7 @@ import io.rebate.core.order.Attribution;
 import io.rebate.core.order.Facts;
 import io.rebate.store.TestBooks;
 import io.rebate.store.audit.Finding;
+import io.rebate.store.booking.Transaction;
 import io.rebate.store.correction.Adjustments;
 import io.rebate.store.correction.Operator;
 import io.rebate.store.correction.Selection;
@@ -46,6 +47,18 @@ class ImportTest implements Import.Listener {
   @AfterEach
   void theAuditIsClean() {
     assertThat(books.mismatches()).isEmpty();
+  }
+
+  @Test
+  void withdrawalsWaitUntilAnImportHasRunToItsEnd() {
+    Import.begin(books.jdbi, CUTOVER, false, this).close();
+    assertThat(books.books.transact(Transaction::withdrawalsPaused).result()).isTrue();
+
+    try (Import again = Import.begin(books.jdbi, CUTOVER, false, this)) {
+      again.finish();
+    }
+
+    assertThat(books.books.transact(Transaction::withdrawalsPaused).result()).isFalse();
   }
 
   @Test
