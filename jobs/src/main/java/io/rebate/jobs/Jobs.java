@@ -12,7 +12,9 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.rocksdb.CompressionType;
 
 /** The jar's entry point: {@code orders} or {@code settlement}, then the {@link Arguments}. */
 public final class Jobs {
@@ -64,8 +66,12 @@ public final class Jobs {
         .set(PipelineOptions.OBJECT_REUSE, true)
         .set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ofMillis(20))
         .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
-        // Most orders that are looked up are new.
+        .set(RocksDBOptions.OPTIONS_FACTORY, PointLookups.class.getName())
         .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
+        // What is young is soon merged again, so compressing it would be wasted.
+        .set(
+            RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
+            List.of(CompressionType.NO_COMPRESSION, CompressionType.LZ4_COMPRESSION))
         .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
         .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, settings.checkpointInterval())
         // An unaligned barrier would overtake events, and commit offsets that are not booked.

@@ -54,7 +54,7 @@ public final class BookBench {
   }
 
   private Result measure() throws Exception {
-    round("warm-up", Math.min(scale.orders, 200_000), Math.min(scale.orders, 30_000));
+    round("warm-up", scale.orders, Math.min(scale.orders, 30_000));
     ours.clear();
     baseline.clear();
     for (int run = 1; run <= scale.runs; run++) {

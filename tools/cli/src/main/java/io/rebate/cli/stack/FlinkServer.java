@@ -54,7 +54,11 @@ final class FlinkServer extends Server {
     boolean small = plan.size() == Size.SMALL;
     return java(
         small ? "-Xmx768m" : "-Xmx1536m",
-        small ? "-Xms256m" : "-Xms768m",
+        small ? "-Xms256m" : "-Xms1536m",
+        small ? "-Xmn96m" : "-Xmn768m",
+        // Only Linux knows the option.
+        "-XX:+IgnoreUnrecognizedVMOptions",
+        "-XX:+UseTransparentHugePages",
         small ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC",
         "-XX:TieredStopAtLevel=" + (small ? 1 : 4),
         "-XX:MetaspaceSize=256m",
@@ -82,6 +86,8 @@ final class FlinkServer extends Server {
   protected void environment(Map<String, String> environment) throws IOException {
     environment.putAll(
         Maps.filterKeys(variables, name -> name.matches("REBATE_(KAFKA.*|MYSQL_URL|NETWORKS)")));
+    // Huge pages for RocksDB too: its look-ups jump about in memory.
+    environment.put("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     environment.put("CLASSPATH", Home.classpath("tools/flink"));
   }
 
