@@ -2,19 +2,25 @@
 -- an account with ALL on the schema, then run this. Run it again after each upgrade's migration.
 
 -- The gateway. `rebate import` uses this account too.
-GRANT SELECT, INSERT, UPDATE, DELETE ON rebate.* TO 'rebate_gateway'@'%';
+GRANT SELECT, INSERT, UPDATE ON rebate.* TO 'rebate_gateway'@'%';
+GRANT DELETE ON rebate.adoptions TO 'rebate_gateway'@'%';
+GRANT DELETE ON rebate.unowned_tags TO 'rebate_gateway'@'%';
 
 -- query-api, and `rebate audit`.
 GRANT SELECT ON rebate.* TO 'rebate_query'@'%';
 
--- The Flink jobs. They cannot change a ledger entry, a withdrawal or a rulebook.
-GRANT SELECT ON rebate.* TO 'rebate_jobs'@'%';
-GRANT INSERT, UPDATE ON rebate.orders TO 'rebate_jobs'@'%';
-GRANT INSERT, UPDATE ON rebate.refunds TO 'rebate_jobs'@'%';
-GRANT INSERT, UPDATE ON rebate.accounts TO 'rebate_jobs'@'%';
-GRANT INSERT, UPDATE ON rebate.daily_totals TO 'rebate_jobs'@'%';
-GRANT INSERT, UPDATE ON rebate.dead_letters TO 'rebate_jobs'@'%';
-GRANT INSERT, UPDATE, DELETE ON rebate.unowned_tags TO 'rebate_jobs'@'%';
+-- The Flink jobs. They cannot change a ledger entry or a rulebook, nor see a payee or a key.
+GRANT SELECT ON rebate.controls TO 'rebate_jobs'@'%';
+GRANT SELECT ON rebate.rulebooks TO 'rebate_jobs'@'%';
+GRANT SELECT ON rebate.users TO 'rebate_jobs'@'%';
+GRANT SELECT ON rebate.bindings TO 'rebate_jobs'@'%';
+GRANT SELECT ON rebate.products TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, UPDATE ON rebate.orders TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, UPDATE ON rebate.refunds TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, UPDATE ON rebate.accounts TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, UPDATE ON rebate.daily_totals TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, UPDATE ON rebate.dead_letters TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, UPDATE, DELETE ON rebate.unowned_tags TO 'rebate_jobs'@'%';
 GRANT INSERT ON rebate.ledger TO 'rebate_jobs'@'%';
 GRANT INSERT ON rebate.outbox TO 'rebate_jobs'@'%';
 

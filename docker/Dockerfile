@@ -6,6 +6,7 @@ ADD tools/package/target/rebate-*.tar.gz /
 FROM flink:2.2.1-java17
 COPY --from=package /rebate-* /opt/rebate/
 COPY conf/flink-cluster.yaml /opt/flink/conf/config.yaml
+USER root
 # A new volume takes its owner from this folder.
 RUN install -d -o flink -g flink /var/lib/rebate
 ENV PATH=/opt/rebate/bin:$PATH

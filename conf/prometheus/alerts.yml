@@ -8,7 +8,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: The orders job is not on the cluster.
-          action: Run `rebate jobs deploy`.
+          action: Run `rebate jobs deploy`, unless MySQL is being restored, which takes `replay`.
       - alert: RebateSettlementJobMissing
         expr: absent(flink_jobmanager_job_numRestarts{job_name=~"rebate.settlement"})
         for: 3m

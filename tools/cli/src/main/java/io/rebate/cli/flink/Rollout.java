@@ -75,6 +75,7 @@ public final class Rollout {
     }
     Map<Job, Launch> after = new EnumMap<>(Maps.transformValues(before, change::apply));
     requireSlots(slots(after) - slots(before));
+    requireSettings();
     String savepoint = stop(folder);
     try {
       start(resuming(after, savepoint));
@@ -93,12 +94,16 @@ public final class Rollout {
     int freed =
         cluster.active(Job.ORDERS).map(run -> cluster.launchOf(run).parallelism()).orElse(0);
     requireSlots(replaying.parallelism() - freed);
-    // Fails on a missing setting while the old job still runs.
-    List<String> unused = Job.ORDERS.arguments(settings, replaying.arguments());
+    requireSettings();
     cancel(Job.ORDERS);
     Map<Job, Launch> launches = missing(launch);
     launches.put(Job.ORDERS, replaying);
     start(launches);
+  }
+
+  /** Fails on a missing setting while the old jobs still run. */
+  private void requireSettings() {
+    List<String> unused = Job.ORDERS.arguments(settings, Map.of());
   }
 
   private Map<Job, Launch> missing(Supplier<Launch> launch) {
@@ -127,6 +132,13 @@ public final class Rollout {
   private void submit(Map<Job, Launch> launches, Map<Job, String> ids) {
     launches.forEach((job, launch) -> ids.put(job, cluster.submit(job, settings, launch)));
     ids.entrySet().removeIf(started -> yieldsToOlderCopy(started.getKey(), started.getValue()));
+    Launch orders = launches.get(Job.ORDERS);
+    // Any copy will do for a deploy, but not one that starts from somewhere else.
+    if (orders != null
+        && !ids.containsKey(Job.ORDERS)
+        && (orders.state() != null || orders.arguments().containsKey("from"))) {
+      throw new FlinkException("another command started the orders job first; run this one again");
+    }
     cluster.awaitSound(ids.values(), PROBATION);
     ids.forEach((job, id) -> progress.accept(job.jobName() + " is running as " + id));
   }
