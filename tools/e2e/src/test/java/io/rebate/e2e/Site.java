@@ -78,9 +78,10 @@ final class Site implements AutoCloseable {
     return home.resolve("jobs/rebate-jobs.jar");
   }
 
-  /** Runs {@code bin/rebate} with the jobs' MySQL account. */
+  /** Runs {@code bin/rebate} with the jobs' MySQL account, or query-api's for the audit. */
   Result command(String... words) {
-    return run(Map.of("REBATE_MYSQL_URL", mysqlUrl("jobs")), rebate(words));
+    String account = words[0].equals("audit") ? "query" : "jobs";
+    return run(Map.of("REBATE_MYSQL_URL", mysqlUrl(account)), rebate(words));
   }
 
   String succeed(String... words) {
