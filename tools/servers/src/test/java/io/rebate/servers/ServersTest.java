@@ -33,8 +33,13 @@ class ServersTest {
         .isEqualTo("111");
     assertThat(select(url, "SELECT @@bind_address")).isEqualTo("127.0.0.1");
     assertThatThrownBy(() -> execute(reader, "DELETE FROM sale")).hasMessageContaining("denied");
-    assertThatThrownBy(() -> select(mysql.url("", "root", ""), "SELECT 1"))
+    assertThatThrownBy(() -> select(mysql.url("", "reader", ""), "SELECT 1"))
         .hasMessageContaining("denied");
+    // MySQL words its refusal of an unknown user differently from one start to the next.
+    assertThat(select(url, "SELECT COUNT(*) FROM mysql.user WHERE user IN ('root', '')"))
+        .isEqualTo("0");
+    assertThatThrownBy(() -> select(mysql.url("", "root", ""), "SELECT 1"))
+        .isInstanceOf(SQLException.class);
     mysql.kill();
   }
 
