@@ -10,6 +10,7 @@ import io.rebate.core.rulebook.Rulebook;
 import io.rebate.servers.TestServers;
 import io.rebate.store.audit.Audit;
 import io.rebate.store.audit.Finding;
+import io.rebate.store.booking.AccountRow;
 import io.rebate.store.booking.Adoptions;
 import io.rebate.store.booking.Bindings;
 import io.rebate.store.booking.Books;
@@ -80,14 +81,7 @@ public final class TestBooks implements AutoCloseable {
     return jdbi.withHandle(
         sql ->
             sql.select("SELECT * FROM accounts WHERE user_id = ?", userId)
-                .map(
-                    Row.as(
-                        row ->
-                            new Balance(
-                                row.number("pending_fen"),
-                                row.number("available_fen"),
-                                row.number("frozen_fen"),
-                                row.number("withdrawn_fen"))))
+                .map(Row.as(AccountRow::balance))
                 .findOne()
                 .orElse(Balance.ZERO));
   }

@@ -3,6 +3,7 @@ package io.rebate.store.audit;
 import io.rebate.core.money.Balance;
 import io.rebate.core.money.DailyTotals;
 import io.rebate.core.money.Entry;
+import io.rebate.store.booking.AccountRow;
 import io.rebate.store.booking.LedgerTable;
 import io.rebate.store.sql.Row;
 import java.util.Map;
@@ -70,16 +71,7 @@ final class AccountAudit {
   private SortedMap<Long, Sums> accountsAfter(long after) {
     SortedMap<Long, Sums> users = new TreeMap<>();
     sql.select("SELECT * FROM accounts WHERE user_id > ? ORDER BY user_id LIMIT ?", after, PAGE)
-        .map(
-            Row.as(
-                row ->
-                    Map.entry(
-                        row.number("user_id"),
-                        new Balance(
-                            row.number("pending_fen"),
-                            row.number("available_fen"),
-                            row.number("frozen_fen"),
-                            row.number("withdrawn_fen")))))
+        .map(Row.as(row -> Map.entry(row.number("user_id"), AccountRow.balance(row))))
         .forEach(account -> sums(users, account.getKey()).stored = account.getValue());
     return users;
   }
