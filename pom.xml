@@ -36,6 +36,8 @@
     <!-- Too slow for verify. -DexcludedGroups= -Dgroups=slow runs them. -->
     <excludedGroups>slow</excludedGroups>
     <flink.version>2.2.1</flink.version>
+    <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
+    <flink-jdbc.version>4.1.0-2.2</flink-jdbc.version>
     <kafka.version>4.2.2</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <nullaway.options/>

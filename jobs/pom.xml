@@ -24,12 +24,12 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-kafka</artifactId>
-      <version>5.0.0-2.2</version>
+      <version>${flink-kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-jdbc-core</artifactId>
-      <version>4.1.0-2.2</version>
+      <version>${flink-jdbc.version}</version>
     </dependency>
 
     <!-- The cluster has these. -->

@@ -31,7 +31,8 @@ public final class Bench implements Callable<Integer> {
   private static final Map<String, Benchmark> BENCHMARKS = new LinkedHashMap<>();
 
   static {
-    BENCHMARKS.put("book", BookBench::run);
+    Benchmark booking = BookBench::run;
+    BookBench.NAMES.forEach(name -> BENCHMARKS.put(name, booking));
     BENCHMARKS.put("settle", SettleBench::run);
     BENCHMARKS.put("readable", ReadableBench::run);
     BENCHMARKS.put("pages", PagesBench::run);
@@ -57,7 +58,8 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    List<Benchmark> chosen = names.stream().map(this::named).toList();
+    List<Benchmark> chosen = names.stream().map(this::named).distinct().toList();
+    scale.names = names;
     List<Result> results = new ArrayList<>();
     for (Benchmark benchmark : chosen) {
       results.addAll(benchmark.run(scale));

@@ -1,5 +1,9 @@
 package io.rebate.bench;
 
+import io.rebate.cli.stack.Plan;
+import io.rebate.cli.stack.Part;
+import io.rebate.cli.flink.Job;
+import io.rebate.servers.Size;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ContiguousSet;
@@ -50,6 +54,11 @@ public final class BenchBooks implements AutoCloseable {
     }
   }
 
+  /** A full-size stack with one job, and nothing that would only idle beside it. */
+  public static Plan plan(Job job) {
+    return Plan.scratch().withSize(Size.FULL).without(Part.GATEWAY, Part.QUERY_API).withJobs(job);
+  }
+
   public Jdbi jdbi() {
     return database.jdbi();
   }
@@ -72,7 +81,7 @@ public final class BenchBooks implements AutoCloseable {
 
   /** Removes all orders and money. Users and rules stay. */
   public void empty() {
-    for (String table : List.of("orders", "accounts", "ledger", "daily_totals")) {
+    for (String table : List.of("orders", "due_orders", "accounts", "ledger", "daily_totals")) {
       database.jdbi().useHandle(sql -> sql.execute("TRUNCATE TABLE " + table));
     }
   }
@@ -119,8 +128,12 @@ public final class BenchBooks implements AutoCloseable {
     }
   }
 
-  private void await(String query, long wanted) throws InterruptedException {
-    Duration patience = Duration.ofMinutes(1);
+  /** Returns when the query gives this number. It fails if the number stands still. */
+  public void await(String query, long wanted) throws InterruptedException {
+    await(query, wanted, Duration.ofMinutes(1));
+  }
+
+  public void await(String query, long wanted, Duration patience) throws InterruptedException {
     long last = -1;
     long changedAt = System.nanoTime();
     while (true) {

@@ -1,5 +1,12 @@
 package io.rebate.bench;
 
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import static java.util.Objects.requireNonNull;
 
 import io.rebate.cli.stack.LocalStack;
@@ -13,7 +20,18 @@ import redis.clients.jedis.Jedis;
 
 /** A baseline thread's own connections, set up for many small transactions. */
 public final class Clients {
+  private static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
+
   private Clients() {}
+
+  /** Runs each task on a thread of its own, and fails if one does. */
+  public static void together(List<Callable<Boolean>> tasks)
+      throws InterruptedException, ExecutionException {
+    for (Future<Boolean> task : THREADS.invokeAll(tasks)) {
+      task.get();
+    }
+  }
 
   public static Jedis redis(LocalStack stack) {
     return new Jedis(URI.create(requireNonNull(stack.env().get("REBATE_REDIS_URL"))));

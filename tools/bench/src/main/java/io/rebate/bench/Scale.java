@@ -1,5 +1,6 @@
 package io.rebate.bench;
 
+import java.util.List;
 import picocli.CommandLine.Option;
 
 /** How much work the benchmarks do. */
@@ -7,8 +8,13 @@ public final class Scale {
   @Option(names = "--runs", description = "Runs of each side; the median is reported.")
   public int runs = 3;
 
-  @Option(names = "--orders", description = "Orders in a run; there are 3 users to every 5.")
+  @Option(names = "--orders", description = "Orders that a run books; it settles twice as many. There are 3 users to every 5.")
   public int orders = 500_000;
+
+  @Option(
+      names = "--baseline-orders",
+      description = "Orders in a run of a transaction-per-order baseline, which is too slow for all.")
+  public int baselineOrders = 40_000;
 
   @Option(names = "--import-orders", description = "Orders in an import; 5 to each user.")
   public int importOrders = 1_000_000;
@@ -19,7 +25,20 @@ public final class Scale {
   @Option(names = "--no-baseline", description = "Runs only Rebate, for profiling.")
   public boolean noBaseline;
 
+  /** The benchmarks that were asked for. */
+  public List<String> names = List.of();
+
   public int users() {
     return Math.max(1, orders / 5 * 3);
+  }
+
+  /** Whether this benchmark's baseline is to run. */
+  public boolean compares(String name) {
+    return !noBaseline && names.contains(name);
+  }
+
+  /** Run 0 is not counted. */
+  public static String label(int run) {
+    return run == 0 ? "warm-up" : "run " + run;
   }
 }

@@ -1,94 +1,76 @@
 package io.rebate.bench.book;
 
-import com.google.common.collect.ContiguousSet;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.rebate.bench.BenchBooks;
-import io.rebate.bench.Lap;
 import io.rebate.bench.Result;
 import io.rebate.bench.Scale;
 import io.rebate.cli.flink.Job;
 import io.rebate.cli.sale.Story;
 import io.rebate.cli.sale.TaobaoLoad;
 import io.rebate.cli.stack.LocalStack;
-import io.rebate.cli.stack.Part;
-import io.rebate.cli.stack.Plan;
-import io.rebate.e2e.model.Balance;
-import io.rebate.e2e.model.Model;
-import io.rebate.servers.Size;
+import io.rebate.service.Kafka;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
  * Full-size Taobao rows of bound users, each sent twice: from Kafka until committed and
- * invalidated. Each side warms up on other orders, and starts each run with empty tables.
+ * invalidated. In each round Rebate goes first, then the baselines that were asked for. The first
+ * round warms up.
  */
 public final class BookBench {
-  private final Scale scale;
-  private final LocalStack stack;
-  private final TaobaoLoad load;
-  private final BenchBooks books;
-  private final List<Double> ours = new ArrayList<>();
-  private final List<Double> baseline = new ArrayList<>();
-  private int sent;
+  private static final String PER_ORDER = "book";
+  private static final String STOCK = "book-flink";
+  private static final String BARE = "book-limit";
+  private static final String REBATE = "Rebate";
+  public static final List<String> NAMES = List.of(PER_ORDER, STOCK, BARE);
 
-  private BookBench(Scale scale, LocalStack stack, TaobaoLoad load, BenchBooks books) {
-    this.scale = scale;
-    this.stack = stack;
-    this.load = load;
-    this.books = books;
-  }
+  private BookBench() {}
 
   public static List<Result> run(Scale scale) throws Exception {
-    Plan plan =
-        Plan.scratch()
-            .withSize(Size.FULL)
-            .without(Part.GATEWAY, Part.QUERY_API)
-            .withJobs(Job.ORDERS);
     TaobaoLoad load = new TaobaoLoad(scale.users(), Story.Stage.PAID, Instant.now());
-    try (LocalStack stack = LocalStack.start(plan);
-        BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {
-      return List.of(new BookBench(scale, stack, load, books).measure());
+    try (LocalStack stack = LocalStack.start(BenchBooks.plan(Job.ORDERS));
+        BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup());
+        var perOrder = new TransactionPerOrder(stack, scale.baselineThreads)) {
+      Map<String, Side> sides = new LinkedHashMap<>();
+      sides.put(REBATE, rebate(stack, books));
+      if (scale.compares(BARE)) {
+        sides.put(BARE, new BareBatches(books.jdbi()));
+      }
+      if (scale.compares(STOCK)) {
+        sides.put(STOCK, new StockFlink(stack, books));
+      }
+      if (scale.compares(PER_ORDER)) {
+        sides.put(PER_ORDER, perOrder);
+      }
+      ListMultimap<String, Double> rates = ArrayListMultimap.create();
+      for (int run = 0; run <= scale.runs; run++) {
+        Round round = Round.of(load, run * scale.orders, scale.orders);
+        for (String name : sides.keySet()) {
+          Round share = name.equals(PER_ORDER) ? round.first(scale.baselineOrders) : round;
+          String label = "book, " + Scale.label(run) + ", " + name;
+          double rate = sides.get(name).measure(label, share, stack, books);
+          if (run > 0) {
+            rates.put(name, rate);
+          }
+        }
+      }
+      return NAMES.stream()
+          .filter(scale.names::contains)
+          .map(name -> Result.of(name, "orders/s", rates.get(REBATE), rates.get(name)))
+          .toList();
     }
   }
 
-  private Result measure() throws Exception {
-    round("warm-up", scale.orders, Math.min(scale.orders, 30_000));
-    ours.clear();
-    baseline.clear();
-    for (int run = 1; run <= scale.runs; run++) {
-      round("run " + run, scale.orders, scale.orders);
-    }
-    return Result.of("book", "orders/s", ours, baseline);
-  }
-
-  /** A baseline that takes only some of the orders is warming up, and is not checked. */
-  private void round(String label, int orders, int baselineOrders) throws Exception {
-    ContiguousSet<Integer> numbers = ContiguousSet.closedOpen(sent, sent + orders);
-    sent += orders;
-    Map<Long, Balance> model =
-        new Model(load.setup()).balances(Iterables.transform(numbers, load::story), Instant.now());
-    try (Backlog backlog = new Backlog(stack.settings(), load, numbers)) {
-      books.empty();
-      Lap lap = new Lap(stack);
-      backlog.release();
-      books.awaitBookedAndInvalidated(orders);
-      ours.add(lap.finish("book, " + label + ", Rebate", orders));
-      books.check(model);
-      if (scale.noBaseline) {
-        return;
-      }
-
-      books.empty();
-      try (var perOrder = new TransactionPerOrder(stack, scale.baselineThreads, backlog.start())) {
-        lap = new Lap(stack);
-        perOrder.consume(2 * baselineOrders);
-        baseline.add(lap.finish("book, " + label + ", baseline", baselineOrders));
-      }
-      if (baselineOrders == orders) {
-        books.check(model);
-      }
-    }
+  private static Side rebate(LocalStack stack, BenchBooks books) {
+    String topic = new Kafka(stack.settings().kafka()).topics().orders("taobao");
+    return round ->
+        new Backlog(
+            stack.settings(),
+            topic,
+            round.rows(),
+            () -> books.awaitBookedAndInvalidated(round.orders()));
   }
 }

@@ -1,5 +1,6 @@
 package io.rebate.bench.settle;
 
+import java.util.List;
 import io.rebate.bench.Clients;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.store.sql.Row;
@@ -22,35 +23,39 @@ import redis.clients.jedis.Jedis;
  * delete from the cache. It reads no row twice, and writes no running balance, totals or outbox.
  */
 final class ReleaseEach {
+  private static final String FIRST = " ORDER BY due_at, network, order_id LIMIT ?";
+
   private record Due(String orderId, long userId, long rebateFen) {}
 
   private ReleaseEach() {}
 
-  static void all(LocalStack stack, Jdbi jdbi, int threadCount)
+  /** Returns the fen that it has released. */
+  static long first(int orders, LocalStack stack, Jdbi jdbi, int threads)
       throws InterruptedException, ExecutionException {
-    Queue<Due> due = new ConcurrentLinkedQueue<>();
-    jdbi.useHandle(
-        sql ->
-            sql.select(
-                    "SELECT order_id, user_id, rebate_fen FROM orders WHERE due_at <= ?",
-                    System.currentTimeMillis())
-                .map(
-                    Row.as(
-                        row ->
-                            new Due(
-                                row.text("order_id"),
-                                row.number("user_id"),
-                                row.number("rebate_fen"))))
-                .forEach(due::add));
-    Callable<Boolean> worker = () -> drain(stack, due);
-    ExecutorService threads = Executors.newFixedThreadPool(threadCount);
-    try {
-      for (Future<Boolean> done : threads.invokeAll(Collections.nCopies(threadCount, worker))) {
-        done.get();
-      }
-    } finally {
-      threads.shutdown();
-    }
+    List<Due> due =
+        jdbi.withHandle(
+            sql ->
+                sql.select(
+                        "SELECT order_id, orders.user_id, rebate_fen FROM (SELECT * FROM due_orders"
+                            + FIRST
+                            + ") due JOIN orders USING (network, order_id)",
+                        orders)
+                    .map(
+                        Row.as(
+                            row ->
+                                new Due(
+                                    row.text("order_id"),
+                                    row.number("user_id"),
+                                    row.number("rebate_fen"))))
+                    .list());
+    Queue<Due> queue = new ConcurrentLinkedQueue<>(due);
+    Clients.together(Collections.nCopies(threads, () -> drain(stack, queue)));
+    return due.stream().mapToLong(Due::rebateFen).sum();
+  }
+
+  /** Takes them off the list of what is due. This is not timed, which favours the baseline. */
+  static void forget(int orders, Jdbi jdbi) {
+    jdbi.useHandle(sql -> sql.execute("DELETE FROM due_orders" + FIRST, orders));
   }
 
   private static boolean drain(LocalStack stack, Queue<Due> queue) throws SQLException {
@@ -58,7 +63,7 @@ final class ReleaseEach {
         Connection mysql = Clients.mysql(stack);
         PreparedStatement settle =
             mysql.prepareStatement(
-                "UPDATE orders SET settled = TRUE, due_at = NULL, version = version + 1"
+                "UPDATE orders SET settled = TRUE, waiting_for = DEFAULT, version = version + 1"
                     + " WHERE network = 'taobao' AND order_id = ? AND NOT settled");
         PreparedStatement credit =
             mysql.prepareStatement(

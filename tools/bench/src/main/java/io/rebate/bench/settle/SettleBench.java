@@ -10,86 +10,82 @@ import io.rebate.cli.flink.Job;
 import io.rebate.cli.sale.Story;
 import io.rebate.cli.sale.TaobaoLoad;
 import io.rebate.cli.stack.LocalStack;
-import io.rebate.cli.stack.Part;
-import io.rebate.cli.stack.Plan;
 import io.rebate.e2e.model.Balance;
 import io.rebate.e2e.model.Model;
-import io.rebate.servers.Size;
+import io.rebate.store.booking.Books;
+import io.rebate.store.booking.Controls;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Orders that all fall due at once: from then until they are released and invalidated. */
+/**
+ * Orders that all fall due at once, as a pause ends: from then until they are released and
+ * invalidated. The baseline takes its own share of the same books first.
+ */
 public final class SettleBench {
   private static final Duration PAST_THE_HOLD = Duration.ofDays(16);
 
+  private final Scale scale;
   private final LocalStack stack;
   private final TaobaoLoad load;
   private final BenchBooks books;
 
-  /** Returns when all that is due, this many fen, is released. */
-  private interface Side {
-    void settle(long fen) throws Exception;
-  }
+  private record Rates(double ours, double baseline) {}
 
-  private SettleBench(LocalStack stack, TaobaoLoad load, BenchBooks books) {
+  private SettleBench(Scale scale, LocalStack stack, TaobaoLoad load, BenchBooks books) {
+    this.scale = scale;
     this.stack = stack;
     this.load = load;
     this.books = books;
   }
 
   public static List<Result> run(Scale scale) throws Exception {
-    Plan plan =
-        Plan.scratch()
-            .withSize(Size.FULL)
-            .without(Part.GATEWAY, Part.QUERY_API)
-            .withJobs(Job.SETTLEMENT);
-    TaobaoLoad load = new TaobaoLoad(scale.users(), Story.Stage.CONFIRMED, Instant.now());
-    try (LocalStack stack = LocalStack.start(plan);
+    Instant confirmed = Instant.now().minus(PAST_THE_HOLD);
+    TaobaoLoad load = new TaobaoLoad(2 * scale.users(), Story.Stage.CONFIRMED, confirmed);
+    try (LocalStack stack = LocalStack.start(BenchBooks.plan(Job.SETTLEMENT));
         BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {
-      SettleBench bench = new SettleBench(stack, load, books);
-      List<Double> ours = bench.runs("Rebate", books::awaitReleasedAndInvalidated, scale, 100_000);
-      stack.kill(Part.FLINK);
-      Side perOrder = fen -> ReleaseEach.all(stack, books.jdbi(), scale.baselineThreads);
-      List<Double> baseline =
-          scale.noBaseline ? List.of() : bench.runs("baseline", perOrder, scale, 20_000);
+      SettleBench bench = new SettleBench(scale, stack, load, books);
+      bench.round(0, scale.orders / 2);
+      List<Rates> runs = new ArrayList<>();
+      for (int run = 1; run <= scale.runs; run++) {
+        runs.add(bench.round(run, 2 * scale.orders));
+      }
+      List<Double> ours = runs.stream().map(Rates::ours).toList();
+      List<Double> baseline = runs.stream().map(Rates::baseline).filter(rate -> rate > 0).toList();
       return List.of(Result.of("settle", "orders/s", ours, baseline));
     }
   }
 
-  private List<Double> runs(String name, Side side, Scale scale, int warmUp) throws Exception {
-    round("warm-up, " + name, side, Math.min(scale.orders, warmUp));
-    List<Double> rates = new ArrayList<>();
-    for (int run = 1; run <= scale.runs; run++) {
-      rates.add(round("run " + run + ", " + name, side, scale.orders));
-    }
-    return rates;
-  }
-
-  private double round(String label, Side side, int orders) throws Exception {
-    ContiguousSet<Integer> numbers = ContiguousSet.closedOpen(0, orders);
+  private Rates round(int run, int orders) throws Exception {
+    String label = "settle, " + Scale.label(run);
+    int share = scale.compares("settle") ? Math.min(scale.baselineOrders, orders / 10) : 0;
+    ContiguousSet<Integer> numbers = ContiguousSet.closedOpen(0, orders + share);
     Map<Long, Balance> model =
-        new Model(load.setup())
-            .balances(Iterables.transform(numbers, load::story), Instant.now().plus(PAST_THE_HOLD));
+        new Model(load.setup()).balances(Iterables.transform(numbers, load::story), Instant.now());
     long fen = model.values().stream().mapToLong(Balance::availableFen).sum();
     books.empty();
+    pause(true);
     books.book(load, numbers);
     books.awaitInvalidated();
-    books
-        .jdbi()
-        .useHandle(
-            sql ->
-                sql.createUpdate(
-                        "UPDATE orders SET confirmed_at = confirmed_at - :by,"
-                            + " release_at = release_at - :by, due_at = due_at - :by")
-                    .bind("by", PAST_THE_HOLD.toMillis())
-                    .execute());
+
+    double baseline = 0;
+    if (share > 0) {
+      Lap lap = new Lap(stack);
+      fen -= ReleaseEach.first(share, stack, books.jdbi(), scale.baselineThreads);
+      baseline = lap.finish(label + ", baseline", share);
+      ReleaseEach.forget(share, books.jdbi());
+    }
     Lap lap = new Lap(stack);
-    side.settle(fen);
-    double rate = lap.finish("settle, " + label, orders);
+    pause(false);
+    books.awaitReleasedAndInvalidated(fen);
+    double ours = lap.finish(label + ", Rebate", orders);
     books.check(model);
-    return rate;
+    return new Rates(ours, baseline);
+  }
+
+  private void pause(boolean paused) {
+    new Books(books.jdbi()).transact(transaction -> Controls.pause(transaction, paused));
   }
 }

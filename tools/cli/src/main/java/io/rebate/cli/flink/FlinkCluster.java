@@ -90,9 +90,13 @@ public final class FlinkCluster {
 
   /** Starts a job and returns its id. */
   public String submit(Job job, Settings settings, Launch launch) {
+    return submit("io.rebate.jobs.Jobs", job.arguments(settings, launch.arguments()), launch);
+  }
+
+  public String submit(String entryClass, List<String> arguments, Launch launch) {
     var request = new HashMap<String, Object>();
-    request.put("entryClass", "io.rebate.jobs.Jobs");
-    request.put("programArgsList", job.arguments(settings, launch.arguments()));
+    request.put("entryClass", entryClass);
+    request.put("programArgsList", arguments);
     request.put("parallelism", launch.parallelism());
     if (launch.state() != null) {
       request.put("savepointPath", launch.state());
