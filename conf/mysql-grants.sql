@@ -5,6 +5,9 @@
 GRANT SELECT, INSERT, UPDATE ON rebate.* TO 'rebate_gateway'@'%';
 GRANT DELETE ON rebate.adoptions TO 'rebate_gateway'@'%';
 GRANT DELETE ON rebate.unowned_tags TO 'rebate_gateway'@'%';
+GRANT DELETE ON rebate.due_orders TO 'rebate_gateway'@'%';
+GRANT DELETE ON rebate.disputed_orders TO 'rebate_gateway'@'%';
+GRANT DELETE ON rebate.purchase_lines TO 'rebate_gateway'@'%';
 
 -- query-api, and `rebate audit`.
 GRANT SELECT ON rebate.* TO 'rebate_query'@'%';
@@ -20,7 +23,10 @@ GRANT SELECT, INSERT, UPDATE ON rebate.refunds TO 'rebate_jobs'@'%';
 GRANT SELECT, INSERT, UPDATE ON rebate.accounts TO 'rebate_jobs'@'%';
 GRANT SELECT, INSERT, UPDATE ON rebate.daily_totals TO 'rebate_jobs'@'%';
 GRANT SELECT, INSERT, UPDATE ON rebate.dead_letters TO 'rebate_jobs'@'%';
-GRANT SELECT, INSERT, UPDATE, DELETE ON rebate.unowned_tags TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, DELETE ON rebate.unowned_tags TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, DELETE ON rebate.due_orders TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, DELETE ON rebate.disputed_orders TO 'rebate_jobs'@'%';
+GRANT SELECT, INSERT, DELETE ON rebate.purchase_lines TO 'rebate_jobs'@'%';
 GRANT INSERT ON rebate.ledger TO 'rebate_jobs'@'%';
 GRANT INSERT ON rebate.outbox TO 'rebate_jobs'@'%';
 

@@ -45,9 +45,9 @@ class VitalsTest {
         .useHandle(
             sql -> {
               sql.execute(
-                  "UPDATE orders SET due_at = "
+                  "INSERT INTO due_orders SELECT "
                       + Database.NOW
-                      + " - IF(order_id = 'late', 600000, 0)");
+                      + " - IF(order_id = 'late', 600000, 0), network, order_id, user_id FROM orders");
               sql.execute("UPDATE outbox SET created_at = created_at - 900000");
             });
 

@@ -3,9 +3,12 @@ package io.rebate.jobs;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.order.Attribution;
 import io.rebate.core.order.Facts;
+import io.rebate.core.order.OrderKey;
 import io.rebate.store.booking.Books;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.flink.api.common.functions.Partitioner;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -25,7 +28,7 @@ import org.apache.flink.util.OutputTag;
  * since the last checkpoint come again.
  */
 final class Book extends AbstractStreamOperator<Void>
-    implements OneInputStreamOperator<Facts, Void> {
+    implements OneInputStreamOperator<News, Void> {
   static final OutputTag<Invalidation> INVALIDATIONS =
       new OutputTag<>("invalidations", TypeInformation.of(Invalidation.class));
 
@@ -42,6 +45,7 @@ final class Book extends AbstractStreamOperator<Void>
   private transient MySql.Session session;
   private transient Books books;
   private transient List<Facts> batch;
+  private transient Set<OrderKey> likelyNew;
   private transient long waitMillis;
   private transient Counter changedOrders;
   private transient Counter transactions;
@@ -52,7 +56,7 @@ final class Book extends AbstractStreamOperator<Void>
   }
 
   /** The end of both jobs. */
-  static void into(JobSettings settings, String name, DataStream<Facts> events) {
+  static void into(JobSettings settings, String name, DataStream<News> events) {
     events
         .transform(name, Types.VOID, new Book(settings.mysql()))
         .uid("book")
@@ -63,7 +67,8 @@ final class Book extends AbstractStreamOperator<Void>
   }
 
   /** A guess, as a hash. A wrong one costs a wait for a lock and nothing else. */
-  static Integer likelyOwner(Facts event) {
+  static Integer likelyOwner(News news) {
+    Facts event = news.event();
     Attribution attribution = event.attribution();
     if (attribution.userId() != null) {
       return attribution.userId().hashCode();
@@ -78,6 +83,7 @@ final class Book extends AbstractStreamOperator<Void>
     session = mysql.open();
     books = new Books(session.jdbi());
     batch = new ArrayList<>();
+    likelyNew = new HashSet<>();
     waitMillis = MIN_WAIT_MILLIS;
     changedOrders = getMetricGroup().counter("changed_orders");
     transactions = getMetricGroup().counter("transactions");
@@ -85,8 +91,12 @@ final class Book extends AbstractStreamOperator<Void>
   }
 
   @Override
-  public void processElement(StreamRecord<Facts> event) {
-    batch.add(event.getValue());
+  public void processElement(StreamRecord<News> record) {
+    News news = record.getValue();
+    batch.add(news.event());
+    if (news.ofANewOrder()) {
+      likelyNew.add(news.event().key());
+    }
     if (batch.size() >= MAX_BATCH) {
       drain();
     } else if (batch.size() == 1) {
@@ -129,8 +139,9 @@ final class Book extends AbstractStreamOperator<Void>
       return;
     }
     long start = now();
-    Books.Committed<Integer> committed = books.book(batch);
+    Books.Committed<Integer> committed = books.book(batch, likelyNew);
     batch = new ArrayList<>();
+    likelyNew.clear();
     transactions.inc();
     transactionMillis.inc(now() - start);
     changedOrders.inc(committed.result());

@@ -21,7 +21,7 @@ public final class OrdersJob {
         env.fromSource(
                 Connectors.payloads(settings), WatermarkStrategy.noWatermarks(), "Network payloads")
             .uid("payloads")
-            .process(new ReadRows(settings.networks(), settings.topics()))
+            .process(new ReadRows(settings.networks(), settings.topics(), settings.dedupeFor()))
             .name("Read rows")
             .uid("read-rows");
 
@@ -31,10 +31,10 @@ public final class OrdersJob {
         .name("Dead letters")
         .uid("dead-letters");
 
-    DataStream<Facts> news =
+    DataStream<News> news =
         events
             .keyBy(event -> event.key().toString())
-            .filter(new DropRepeats(settings.dedupeFor()))
+            .flatMap(new DropRepeats(settings.dedupeFor()))
             .name("Drop repeats")
             .uid("drop-repeats");
 

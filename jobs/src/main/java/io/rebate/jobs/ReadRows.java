@@ -7,6 +7,7 @@ import io.rebate.core.format.Row;
 import io.rebate.core.message.Topics;
 import io.rebate.core.order.Facts;
 import io.rebate.store.DeadLetter;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -26,16 +27,22 @@ final class ReadRows extends ProcessFunction<Received, Facts> {
   private static final long serialVersionUID = 1;
 
   private final Map<String, Network> byTopic = new HashMap<>();
+  private final Duration memory;
   private transient Map<String, Tally> tallies;
+  private transient RecentRows recent;
+  private transient Counter repeats;
 
   private record Tally(String network, Counter events, Counter deadLetters) {}
 
-  ReadRows(Networks networks, Topics topics) {
+  ReadRows(Networks networks, Topics topics, Duration memory) {
+    this.memory = memory;
     networks.all().forEach(network -> byTopic.put(topics.orders(network.name()), network));
   }
 
   @Override
   public void open(OpenContext context) {
+    recent = new RecentRows(memory);
+    repeats = getRuntimeContext().getMetricGroup().counter("repeats");
     tallies = new HashMap<>();
     byTopic.forEach((topic, network) -> tallies.put(topic, tally(network.name())));
   }
@@ -52,12 +59,21 @@ final class ReadRows extends ProcessFunction<Received, Facts> {
           context, tally, record, "the network " + tally.network() + " is not in the settings");
       return;
     }
+    RecentRows.Digest digest = RecentRows.digest(record);
+    if (recent.has(digest, context.timerService().currentProcessingTime())) {
+      tally.events().inc();
+      repeats.inc();
+      return;
+    }
     List<Row> rows;
     try {
       rows = network.read(record.payload(), Instant.ofEpochMilli(record.timestamp())).rows();
     } catch (PayloadException e) {
       refuseWhole(context, tally, record, String.valueOf(e.getMessage()));
       return;
+    }
+    if (rows.size() == 1 && rows.get(0) instanceof Row.Accepted) {
+      recent.add(digest);
     }
     for (int i = 0; i < rows.size(); i++) {
       if (rows.get(i) instanceof Row.Accepted accepted) {

@@ -19,7 +19,7 @@ public final class SettlementJob {
   }
 
   static void define(StreamExecutionEnvironment env, JobSettings settings) {
-    DataStream<Facts> due =
+    DataStream<News> due =
         env.fromSource(
                 SweepDueOrders.source(settings.mysql()),
                 WatermarkStrategy.noWatermarks(),
@@ -32,7 +32,7 @@ public final class SettlementJob {
             .name("Due orders")
             .uid("due-orders")
             .partitionCustom(Book.BY_OWNER, order -> Long.hashCode(order.userId()))
-            .map(order -> Facts.none(order.key()))
+            .map(order -> new News(Facts.none(order.key()), false))
             .name("Look again")
             .uid("look-again");
 

@@ -5,7 +5,6 @@ import static io.rebate.jobs.TestInstall.event;
 import static io.rebate.jobs.TestInstall.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rebate.core.order.Facts;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -13,13 +12,13 @@ import org.junit.jupiter.api.Test;
 
 class BookTest {
   private final TestInstall install = new TestInstall();
-  private OneInputStreamOperatorTestHarness<Facts, Void> harness;
+  private OneInputStreamOperatorTestHarness<News, Void> harness;
 
   @BeforeEach
   void offerOneOrder() throws Exception {
     harness = new OneInputStreamOperatorTestHarness<>(new Book(new MySql(install.url)));
     harness.open();
-    harness.processElement(event(order("A", "paid", LONG_AGO)), 0);
+    harness.processElement(new News(event(order("A", "paid", LONG_AGO)), false), 0);
     assertThat(install.balance()).isEmpty();
   }
 
@@ -49,7 +48,7 @@ class BookTest {
   @Test
   void booksAFullBatchAtOnceAndTheRestAtTheEnd() throws Exception {
     for (int i = 0; i < 4000; i++) {
-      harness.processElement(event(order("B" + i, "paid", LONG_AGO)), 0);
+      harness.processElement(new News(event(order("B" + i, "paid", LONG_AGO)), true), 0);
     }
     assertThat(install.balance()).isEqualTo("400000/0");
 

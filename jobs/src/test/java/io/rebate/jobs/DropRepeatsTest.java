@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rebate.core.order.Facts;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.streaming.api.operators.StreamFilter;
+import org.apache.flink.streaming.api.operators.StreamFlatMap;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,13 +20,13 @@ import org.junit.jupiter.api.Test;
 class DropRepeatsTest {
   private static final Duration MEMORY = Duration.ofDays(3);
 
-  private KeyedOneInputStreamOperatorTestHarness<String, Facts, Facts> harness;
+  private KeyedOneInputStreamOperatorTestHarness<String, Facts, News> harness;
 
   @BeforeEach
   void open() throws Exception {
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
-            new StreamFilter<>(new DropRepeats(MEMORY)), e -> e.key().toString(), Types.STRING);
+            new StreamFlatMap<>(new DropRepeats(MEMORY)), e -> e.key().toString(), Types.STRING);
     harness.open();
   }
 
@@ -60,6 +62,24 @@ class DropRepeatsTest {
     harness.setStateTtlProcessingTime(MEMORY.toMillis());
 
     assertThat(passes(order("A", "paid", LONG_AGO))).isTrue();
+  }
+
+  @Test
+  void takesForNewOnlyAnUnseenOrderThatItCannotHaveForgotten() throws Exception {
+    Instant now = Instant.now();
+    String young = order("A", "paid", now).replace(LONG_AGO.toString(), now.toString());
+    for (String row :
+        List.of(
+            young,
+            young.replace("\"paid\"", "\"received\""),
+            order("B", "paid", LONG_AGO),
+            refund("C", "R", "open"))) {
+      harness.processElement(event(row), 0);
+    }
+
+    assertThat(harness.extractOutputValues())
+        .map(News::ofANewOrder)
+        .containsExactly(true, false, false, false);
   }
 
   private boolean passes(String json) throws Exception {

@@ -8,17 +8,43 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rebate.core.format.Networks;
 import io.rebate.core.message.Topics;
 import io.rebate.store.DeadLetter;
+import java.time.Duration;
+import java.util.List;
 import org.apache.flink.streaming.util.ProcessFunctionTestHarnesses;
 import org.junit.jupiter.api.Test;
 
 class ReadRowsTest {
+  private static final Duration MEMORY = Duration.ofDays(3);
+
+  @Test
+  void theSameBytesAreReadOnceForEachNetworkUntilForgottenUnlessRefused() throws Exception {
+    var topics = new Topics("a");
+    var rows = new ReadRows(Networks.parse("native,other=native"), topics, MEMORY);
+    byte[] good = order("A", "paid", LONG_AGO).getBytes(UTF_8);
+    byte[] bad = order("A", "lost", LONG_AGO).getBytes(UTF_8);
+    try (var harness = ProcessFunctionTestHarnesses.forProcessFunction(rows)) {
+      for (long time : List.of(0L, 1L, MEMORY.toMillis())) {
+        harness.setProcessingTime(time);
+        for (String topic : List.of(topics.orders("native"), topics.orders("other"))) {
+          harness.processElement(new Received(topic, 0, 0, LONG_AGO.toEpochMilli(), good), 0);
+          harness.processElement(new Received(topic, 0, 0, LONG_AGO.toEpochMilli(), bad), 0);
+        }
+      }
+
+      assertThat(harness.extractOutputValues())
+          .map(event -> event.key().network())
+          .containsExactly("native", "other", "native", "other");
+      assertThat(harness.getSideOutput(ReadRows.DEAD_LETTERS)).hasSize(6);
+    }
+  }
+
   @Test
   void aRemovedNetworksRecordIsADeadLetterAndStopsNoOther() throws Exception {
     var topics = new Topics("a.b");
     byte[] row = order("A", "paid", LONG_AGO).getBytes(UTF_8);
     try (var harness =
         ProcessFunctionTestHarnesses.forProcessFunction(
-            new ReadRows(Networks.parse("native"), topics))) {
+            new ReadRows(Networks.parse("native"), topics, MEMORY))) {
       harness.processElement(
           new Received(topics.orders("douyin"), 0, 0, LONG_AGO.toEpochMilli(), row), 0);
       harness.processElement(

@@ -146,8 +146,6 @@ class OrderListTest {
     rig.execute(
         "INSERT INTO numbers WITH RECURSIVE s (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s"
             + " WHERE n < 999) SELECT n FROM s");
-    // Upkeep of the indexes that no list uses would take most of this test's time.
-    rig.execute("ALTER TABLE orders DROP KEY by_buyer_number, DROP KEY by_due_time");
     rig.execute(
         """
         INSERT INTO orders (network, order_id, status, paid_fen, created_at, title, tags, has_refunds,

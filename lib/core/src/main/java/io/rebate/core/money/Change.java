@@ -2,6 +2,7 @@ package io.rebate.core.money;
 
 import io.rebate.core.money.Entry.Account;
 import io.rebate.core.money.Entry.Kind;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,6 +25,11 @@ public record Change(Order before, Order after, long creditedFen) {
 
   public boolean isEmpty() {
     return after.version() == before.version();
+  }
+
+  /** Whether it does nothing but make the rebate available, now. */
+  public boolean isReleaseAt(Instant now) {
+    return after.equals(before.releasedAt(now));
   }
 
   /** What the owner gets beyond what was credited so far; negative if it is taken back. */

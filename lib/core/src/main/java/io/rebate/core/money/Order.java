@@ -142,6 +142,11 @@ public record Order(
     return new Order(facts, fromCatalogue, owner, rulings, paid, bookedAt, version);
   }
 
+  /** This order with its rebate made available, and nothing else changed. */
+  Order releasedAt(Instant now) {
+    return new Order(facts, fromCatalogue, owner, rulings, booked.released(), now, version + 1);
+  }
+
   /** The tags whose binding would give it an owner, in order; none if it has one or is a stub. */
   public List<String> openTags() {
     Snapshot snapshot = facts.snapshot();

@@ -75,6 +75,10 @@ public record Standing(
         commissionFen, had ? hadFen : rebateFen, had, disputed, Waiting.PAUSE, releaseAt);
   }
 
+  Standing released() {
+    return new Standing(commissionFen, rebateFen, true, disputed, null, releaseAt);
+  }
+
   /** This for an order that the system before the cutover may have paid. */
   Standing withheld() {
     return rebateFen == 0

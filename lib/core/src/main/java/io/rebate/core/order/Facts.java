@@ -1,5 +1,7 @@
 package io.rebate.core.order;
 
+import com.google.common.collect.Comparators;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -36,6 +38,12 @@ public record Facts(
         winner(snapshot, other.snapshot),
         attribution.merge(other.attribution),
         winners(refunds, other.refunds));
+  }
+
+  /** The newest modification, of the order or of a refund. */
+  public Instant lastNews() {
+    Instant own = snapshot == null ? Instant.EPOCH : snapshot.modifiedAt();
+    return refunds.stream().map(Refund::modifiedAt).reduce(own, Comparators::max);
   }
 
   private static @Nullable Snapshot winner(@Nullable Snapshot a, @Nullable Snapshot b) {

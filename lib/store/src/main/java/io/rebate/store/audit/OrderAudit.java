@@ -1,14 +1,11 @@
 package io.rebate.store.audit;
 
-import com.google.common.collect.Comparators;
 import io.rebate.core.money.DailyTotals;
 import io.rebate.core.money.Entry;
 import io.rebate.core.money.Order;
 import io.rebate.core.money.Standing;
 import io.rebate.core.money.Waiting;
 import io.rebate.core.order.OrderKey;
-import io.rebate.core.order.Refund;
-import io.rebate.core.order.Snapshot;
 import io.rebate.store.booking.Adoptions;
 import io.rebate.store.booking.Controls;
 import io.rebate.store.booking.LedgerTable;
@@ -60,11 +57,10 @@ final class OrderAudit {
       for (Listed listed : page) {
         Order order = Objects.requireNonNull(orders.get(listed.key()));
         check(order, listed.dueAt(), entered.getOrDefault(listed.key(), 0L));
-        Snapshot snapshot = order.facts().snapshot();
-        if (snapshot != null) {
+        if (order.facts().snapshot() != null) {
           count++;
           totals.add(order);
-          noteDelays(order, snapshot);
+          noteDelays(order);
         }
       }
     }
@@ -94,17 +90,14 @@ final class OrderAudit {
     }
   }
 
-  private void noteDelays(Order order, Snapshot snapshot) {
+  private void noteDelays(Order order) {
     Instant dueAt = order.booked().dueAt();
     if (dueAt != null && !controls.paused() && dueAt.plus(OVERDUE).isBefore(controls.now())) {
       findings.accept(
           new Finding(Finding.Kind.OVERDUE_HOLD, subject(order), "its hold ended at " + dueAt));
     }
     if (order.booked().waitingFor() == Waiting.DISPUTE) {
-      Instant lastNews =
-          order.facts().refunds().stream()
-              .map(Refund::modifiedAt)
-              .reduce(snapshot.modifiedAt(), Comparators::max);
+      Instant lastNews = order.facts().lastNews();
       if (lastNews.plus(LONG_DISPUTE).isBefore(controls.now())) {
         findings.accept(
             new Finding(
@@ -115,9 +108,13 @@ final class OrderAudit {
 
   private List<Listed> pageAfter(OrderKey after) {
     return sql.select(
-            "SELECT network, order_id, due_at FROM orders FORCE INDEX (PRIMARY)"
-                + " WHERE network > ? OR (network = ? AND order_id > ?)"
-                + " ORDER BY network, order_id LIMIT ?",
+            """
+            SELECT o.network, o.order_id, due_at FROM orders o FORCE INDEX (PRIMARY)
+            LEFT JOIN due_orders d
+              ON due_at = release_at AND d.network = o.network AND d.order_id = o.order_id
+            WHERE o.network > ? OR (o.network = ? AND o.order_id > ?)
+            ORDER BY o.network, o.order_id LIMIT ?
+            """,
             after.network(),
             after.network(),
             after.orderId(),

@@ -82,7 +82,7 @@ final class Accounts {
 
   /** Adding first creates and locks each row in one step; reading back gives what it became. */
   List<AccountChange> write(Handle sql, Supplier<Instant> now) {
-    ACCOUNTS.add(sql, movements.values());
+    ACCOUNTS.omitting(0L, movements.values()).add(sql, movements.values());
     List<AccountChange> changes = new ArrayList<>(movements.size());
     List<LedgerTable.Line> lines = new ArrayList<>();
     Lookup.each(

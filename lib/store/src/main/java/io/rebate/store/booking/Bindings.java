@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Bindings {
   private static final String OF_TAG =
       "SELECT * FROM bindings WHERE network = ? AND tag = ? ORDER BY span";
+  private static final String OF_TAGS =
+      "SELECT * FROM bindings FORCE INDEX (PRIMARY) WHERE network = ? AND tag IN (%s)";
 
   /** The answer to {@link #bind}. */
   public sealed interface Outcome {}
@@ -116,7 +118,8 @@ public final class Bindings {
 
   /**
    * Finds users for the orders that have no owner: the one named, else that of the first tag whose
-   * binding covers the order. Most first tags are bound, so the others take a second look-up.
+   * binding covers the order. Most first tags have only ever had one user, which a look-up by whole
+   * key finds at half the cost of a range; the others take a second look-up.
    */
   static Map<OrderKey, Holder> holders(Handle sql, List<Order> orders) {
     Map<OrderKey, Holder> holders = new HashMap<>();
@@ -131,14 +134,14 @@ public final class Bindings {
         }
       }
     }
-    findByTags(sql, tagged, 1, holders);
+    findByTags(sql, OF_TAGS + " AND span = 0", tagged, 1, holders);
     tagged.removeIf(order -> holders.containsKey(order.key()));
-    findByTags(sql, tagged, Integer.MAX_VALUE, holders);
+    findByTags(sql, OF_TAGS, tagged, Integer.MAX_VALUE, holders);
     return holders;
   }
 
   private static void findByTags(
-      Handle sql, List<Order> orders, int tagsEach, Map<OrderKey, Holder> holders) {
+      Handle sql, String query, List<Order> orders, int tagsEach, Map<OrderKey, Holder> holders) {
     SetMultimap<String, String> wanted = HashMultimap.create();
     for (Order order : orders) {
       List<String> tags = order.openTags();
@@ -147,7 +150,7 @@ public final class Bindings {
     ListMultimap<Tag, Binding> spans = ArrayListMultimap.create();
     Lookup.eachByNetwork(
         sql,
-        "SELECT * FROM bindings FORCE INDEX (PRIMARY) WHERE network = ? AND tag IN (%s)",
+        query,
         wanted.asMap(),
         row -> spans.put(new Tag(row.text("network"), row.text("tag")), read(row)));
     for (Order order : orders) {

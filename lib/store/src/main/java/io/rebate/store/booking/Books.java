@@ -6,10 +6,12 @@ import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.order.Facts;
+import io.rebate.core.order.OrderKey;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +67,16 @@ public final class Books {
 
   /** Books events, in any order and with any repeats. The result is how many orders changed. */
   public Committed<Integer> book(Collection<Facts> events) {
-    return transact(transaction -> transaction.book(events).size());
+    return book(events, Set.of());
+  }
+
+  /**
+   * The same, but spares the look-up of the orders that are {@code likelyNew}. A wrong guess is a
+   * duplicate key, and the second run makes none.
+   */
+  public Committed<Integer> book(Collection<Facts> events, Set<OrderKey> likelyNew) {
+    AtomicReference<Set<OrderKey>> guess = new AtomicReference<>(likelyNew);
+    return transact(transaction -> transaction.book(events, guess.getAndSet(Set.of())).size());
   }
 
   public Rulebooks rulebooks() {

@@ -1,7 +1,10 @@
 package io.rebate.store.booking;
 
+import io.rebate.core.money.Order;
+import io.rebate.core.money.Owner;
 import io.rebate.core.order.OrderKey;
 import io.rebate.store.sql.Row;
+import io.rebate.store.sql.Table;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -12,7 +15,24 @@ public final class DueOrders {
   /** An order that time alone releases, and whose account that will change. */
   public record Due(OrderKey key, long userId, Instant at) {}
 
+  static final PartialIndex<Due> INDEX =
+      new PartialIndex<>(
+          new Table<Due>("due_orders")
+              .key("due_at", Due::at)
+              .key("network", due -> due.key().network())
+              .key("order_id", due -> due.key().orderId())
+              .column("user_id", Due::userId),
+          DueOrders::of);
+
   private DueOrders() {}
+
+  private static List<Due> of(Order order) {
+    Instant at = order.booked().dueAt();
+    Owner owner = order.owner();
+    return at == null || owner == null
+        ? List.of()
+        : List.of(new Due(order.key(), owner.userId(), at));
+  }
 
   /**
    * The next page, earliest first; from the start of the index if {@code after} is null. None is
@@ -25,7 +45,7 @@ public final class DueOrders {
     }
     return sql.createQuery(
             """
-            SELECT network, order_id, user_id, due_at FROM orders FORCE INDEX (by_due_time)
+            SELECT * FROM due_orders
             WHERE due_at <= :now AND (due_at > :at OR (due_at = :at AND network > :network)
               OR (due_at = :at AND network = :network AND order_id > :id))
             ORDER BY due_at, network, order_id LIMIT :limit

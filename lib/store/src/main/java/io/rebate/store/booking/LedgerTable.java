@@ -47,7 +47,7 @@ public final class LedgerTable {
   }
 
   static void append(Handle sql, List<Line> lines) {
-    LEDGER.insert(sql, lines);
+    LEDGER.omitting(null, lines).insert(sql, lines);
   }
 
   private static Table.Getter<Line> order(Table.Getter<OrderKey> part) {

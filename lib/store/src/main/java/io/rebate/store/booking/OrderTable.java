@@ -1,5 +1,7 @@
 package io.rebate.store.booking;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -23,6 +25,7 @@ import io.rebate.store.sql.Row;
 import io.rebate.store.sql.Table;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class OrderTable {
   private static final String BY_KEY =
       "SELECT * FROM orders FORCE INDEX (PRIMARY) WHERE network = ? AND order_id IN (%s)";
+
+  private static final String NOTHING = "nothing";
 
   private static final Table<Order> ORDERS =
       new Table<Order>("orders")
@@ -71,9 +76,8 @@ public final class OrderTable {
           .column("rebate_fen", order -> order.booked().rebateFen())
           .column("settled", order -> order.booked().settled())
           .column("disputed", order -> order.booked().disputed())
-          .column("waiting_for", order -> order.booked().waitingFor())
+          .column("waiting_for", order -> requireNonNullElse(order.booked().waitingFor(), NOTHING))
           .column("release_at", order -> order.booked().releaseAt())
-          .column("due_at", order -> order.booked().dueAt())
           .column("booked_at", Order::bookedAt)
           .column("version", Order::version);
 
@@ -88,13 +92,34 @@ public final class OrderTable {
     return load(sql, BY_KEY + " FOR UPDATE", sortedKeys);
   }
 
-  static void write(Handle sql, List<Change> changes) {
-    List<Change> added = changes.stream().filter(Change::isNew).toList();
-    List<Change> updated = changes.stream().filter(change -> !change.isNew()).toList();
+  static void write(Handle sql, List<Change> changes, Instant now) {
+    List<Change> added = new ArrayList<>();
+    List<Change> updated = new ArrayList<>();
+    List<OrderKey> released = new ArrayList<>();
+    for (Change change : changes) {
+      if (change.isNew()) {
+        added.add(change);
+      } else if (change.isReleaseAt(now)) {
+        released.add(change.after().key());
+      } else {
+        updated.add(change);
+      }
+    }
     // A plain insert, so that an order which another transaction has just added is not overwritten.
     columnsOf(added).insert(sql, Lists.transform(added, Change::after));
     columnsOf(updated).upsert(sql, Lists.transform(updated, Change::after));
+    release(sql, released, now);
     RefundTable.write(sql, changes);
+  }
+
+  /** Releases all set the same values, and one update costs the server half of what upserts do. */
+  private static void release(Handle sql, List<OrderKey> keys, Instant now) {
+    Lookup.update(
+        sql,
+        "UPDATE orders FORCE INDEX (PRIMARY) SET settled = TRUE, waiting_for = DEFAULT,"
+            + (" version = version + 1, booked_at = " + now.toEpochMilli())
+            + " WHERE network = ? AND order_id IN (%s)",
+        byNetwork(keys));
   }
 
   /** This serves for new rows too, as the table's defaults are those of {@link Order#unknown}. */
@@ -111,6 +136,12 @@ public final class OrderTable {
 
   public static OrderKey key(Row row) throws SQLException {
     return new OrderKey(row.text("network"), row.text("order_id"));
+  }
+
+  public static @Nullable Waiting waitingFor(Row row) throws SQLException {
+    return row.text("waiting_for").equals(NOTHING)
+        ? null
+        : row.constant("waiting_for", Waiting.class);
   }
 
   private static Map<OrderKey, Order> load(Handle sql, String query, Collection<OrderKey> keys) {
@@ -147,7 +178,7 @@ public final class OrderTable {
             row.number("rebate_fen"),
             row.flag("settled"),
             row.flag("disputed"),
-            row.constantOrNull("waiting_for", Waiting.class),
+            waitingFor(row),
             row.timeOrNull("release_at")),
         row.time("booked_at"),
         row.number("version"));

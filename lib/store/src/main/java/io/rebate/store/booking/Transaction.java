@@ -1,5 +1,6 @@
 package io.rebate.store.booking;
 
+import com.google.common.collect.Collections2;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Invalidation.AccountChange;
 import io.rebate.core.message.Invalidation.OrderChange;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
@@ -81,9 +83,14 @@ public final class Transaction {
 
   /** Merges events into their orders, and posts what that changes. */
   public List<Change> book(Collection<Facts> events) {
+    return book(events, Set.of());
+  }
+
+  /** Does not look for the orders that are {@code takenAsNew}. If one exists, its insert fails. */
+  List<Change> book(Collection<Facts> events, Set<OrderKey> takenAsNew) {
     SortedMap<OrderKey, Facts> news = new TreeMap<>();
     events.forEach(event -> news.merge(event.key(), event, Facts::merge));
-    List<Order> before = lock(news.keySet());
+    List<Order> before = lock(news.keySet(), takenAsNew);
     List<Order> merged = new ArrayList<>(before.size());
     news.values().forEach(facts -> merged.add(before.get(merged.size()).with(facts)));
     List<Order> resolved = resolve(merged);
@@ -106,8 +113,13 @@ public final class Transaction {
 
   /** The first step of a booking: each key's order, which may be {@link Order#unknown}. */
   public List<Order> lock(Collection<OrderKey> sortedKeys) {
+    return lock(sortedKeys, Set.of());
+  }
+
+  private List<Order> lock(Collection<OrderKey> sortedKeys, Set<OrderKey> takenAsNew) {
     controls();
-    Map<OrderKey, Order> stored = OrderTable.lock(sql, sortedKeys);
+    Map<OrderKey, Order> stored =
+        OrderTable.lock(sql, Collections2.filter(sortedKeys, key -> !takenAsNew.contains(key)));
     return sortedKeys.stream().map(key -> stored.getOrDefault(key, Order.unknown(key))).toList();
   }
 
@@ -137,7 +149,10 @@ public final class Transaction {
 
   /** The last: stores changes to locked orders, none of them empty, and posts their entries. */
   public void write(List<Change> changes, @Nullable String reason) {
-    OrderTable.write(sql, changes);
+    OrderTable.write(sql, changes, now());
+    DueOrders.INDEX.follow(sql, changes);
+    DisputedOrders.INDEX.follow(sql, changes);
+    PurchaseLines.INDEX.follow(sql, changes);
     UnownedOrders.track(sql, changes);
     changes.forEach(change -> post(change, reason));
   }

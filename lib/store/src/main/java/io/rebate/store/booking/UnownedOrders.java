@@ -1,14 +1,13 @@
 package io.rebate.store.booking;
 
+import com.google.common.collect.Lists;
 import io.rebate.core.money.Change;
 import io.rebate.core.money.Order;
 import io.rebate.core.order.OrderKey;
 import io.rebate.store.sql.Row;
 import io.rebate.store.sql.Table;
-import java.util.ArrayList;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * The orders that wait for a binding, by tag.
@@ -25,30 +24,23 @@ final class UnownedOrders {
 
   private record Tag(OrderKey order, String text) {}
 
-  private static final Table<Tag> TAGS =
-      new Table<Tag>("unowned_tags")
-          .key("network", tag -> tag.order().network())
-          .key("tag", Tag::text)
-          .key("order_id", tag -> tag.order().orderId());
+  private static final PartialIndex<Tag> INDEX =
+      new PartialIndex<>(
+          new Table<Tag>("unowned_tags")
+              .key("network", tag -> tag.order().network())
+              .key("tag", Tag::text)
+              .key("order_id", tag -> tag.order().orderId()),
+          order -> Lists.transform(order.openTags(), text -> new Tag(order.key(), text)));
 
   private UnownedOrders() {}
 
   static void track(Handle sql, List<Change> changes) {
-    List<Tag> gone = new ArrayList<>();
-    List<Tag> added = new ArrayList<>();
-    List<Order> waiting = new ArrayList<>();
-    for (Change change : changes) {
-      List<String> before = change.before().openTags();
-      List<String> after = change.after().openTags();
-      if (!before.equals(after)) {
-        OrderKey key = change.after().key();
-        before.stream().filter(t -> !after.contains(t)).forEach(t -> gone.add(new Tag(key, t)));
-        after.stream().filter(t -> !before.contains(t)).forEach(t -> added.add(new Tag(key, t)));
-        waiting.add(change.after());
-      }
-    }
-    delete(sql, gone);
-    TAGS.insert(sql, added);
+    INDEX.follow(sql, changes);
+    List<Order> waiting =
+        changes.stream()
+            .filter(change -> !change.before().openTags().equals(change.after().openTags()))
+            .map(Change::after)
+            .toList();
     if (!Bindings.holders(sql, waiting).isEmpty()) {
       throw new BoundMeanwhile();
     }
@@ -65,15 +57,5 @@ final class UnownedOrders {
             limit)
         .map(Row.as(OrderTable::key))
         .list();
-  }
-
-  private static void delete(Handle sql, List<Tag> tags) {
-    if (tags.isEmpty()) {
-      return;
-    }
-    PreparedBatch batch =
-        sql.prepareBatch("DELETE FROM unowned_tags WHERE network = ? AND tag = ? AND order_id = ?");
-    tags.forEach(tag -> batch.add(tag.order().network(), tag.text(), tag.order().orderId()));
-    batch.execute();
   }
 }

@@ -21,7 +21,7 @@ public record Arrears(long overdueHolds, long outboxAgeMillis, long deadLetters,
     return sql.createQuery(
             """
             SELECT
-              (SELECT COUNT(*) FROM (SELECT 1 FROM orders FORCE INDEX (by_due_time)
+              (SELECT COUNT(*) FROM (SELECT 1 FROM due_orders
                 WHERE due_at < :now - :grace LIMIT :most) due) AS holds,
               (SELECT COALESCE(GREATEST(0, :now - MIN(created_at)), 0)
                 FROM (SELECT created_at FROM outbox LIMIT :most) unsent) AS outbox,

@@ -22,12 +22,18 @@ public final class OrderSearch {
 
   /** The lines of one purchase. */
   public static List<OrderKey> linesOf(Handle sql, String network, String buyerNumber) {
-    return sql.select(
-            "SELECT network, order_id FROM orders FORCE INDEX (by_buyer_number)"
-                + " WHERE buyer_number = ? AND network = ? ORDER BY order_id LIMIT ?",
-            buyerNumber,
-            network,
-            MOST_LINES)
+    return sql.createQuery(
+            """
+            (SELECT network, order_id FROM purchase_lines
+              WHERE network = :network AND buyer_number = :number ORDER BY order_id LIMIT :most)
+            UNION ALL
+            (SELECT network, order_id FROM orders
+              WHERE network = :network AND order_id = :number AND buyer_number = order_id)
+            ORDER BY order_id LIMIT :most
+            """)
+        .bind("network", network)
+        .bind("number", buyerNumber)
+        .bind("most", MOST_LINES)
         .map(Row.as(OrderTable::key))
         .list();
   }

@@ -2,6 +2,7 @@ package io.rebate.store.read;
 
 import io.rebate.core.money.Waiting;
 import io.rebate.core.order.OrderKey;
+import io.rebate.store.booking.OrderTable;
 import io.rebate.store.sql.Row;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -72,7 +73,7 @@ public record ShownOrder(
         row.number("rebate_fen"),
         row.time("created_at"),
         row.timeOrNull("release_at"),
-        row.constantOrNull("waiting_for", Waiting.class),
+        OrderTable.waitingFor(row),
         row.number("version"));
   }
 }

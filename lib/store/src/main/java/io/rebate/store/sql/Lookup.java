@@ -10,10 +10,10 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 
-/** Reads the rows of many keys in few statements. A query has {@code IN (%s)} for the keys. */
+/** Finds the rows of many keys in few statements. A statement has {@code IN (%s)} for the keys. */
 public final class Lookup {
-  /** From 1,000 keys MariaDB turns the list into a join, which may lock out of key order. */
-  private static final int KEYS_PER_STATEMENT = 999;
+  /** From 1,000 values MariaDB turns the list into a join, which may lock out of key order. */
+  static final int VALUES_PER_LIST = 999;
 
   /** Takes each row that was found. */
   public interface Visitor {
@@ -23,10 +23,11 @@ public final class Lookup {
   private Lookup() {}
 
   public static void each(Handle sql, String query, Collection<?> keys, Visitor visitor) {
-    for (List<?> some : Iterables.partition(keys, KEYS_PER_STATEMENT)) {
+    for (List<?> some : Iterables.partition(keys, VALUES_PER_LIST)) {
       try (Statement statement = sql.getConnection().createStatement()) {
         statement.setEscapeProcessing(false);
-        try (ResultSet result = statement.executeQuery(query.formatted(literals(some)))) {
+        if (statement.execute(query.formatted(literals(some)))) {
+          ResultSet result = statement.getResultSet();
           Row row = new Row(result);
           while (result.next()) {
             visitor.visit(row);
@@ -43,6 +44,11 @@ public final class Lookup {
       Handle sql, String query, Map<String, Collection<String>> keys, Visitor visitor) {
     keys.forEach(
         (network, ids) -> each(sql, query.replace("?", literals(List.of(network))), ids, visitor));
+  }
+
+  /** Like {@link #eachByNetwork}, for a statement that changes the rows. */
+  public static void update(Handle sql, String statement, Map<String, Collection<String>> keys) {
+    eachByNetwork(sql, statement, keys, row -> {});
   }
 
   private static StringBuilder literals(List<?> values) {

@@ -2,6 +2,7 @@ package io.rebate.store.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -47,32 +48,56 @@ public final class Table<T> {
   /** The keys, and the columns in which some row has changed. The server pays for each value. */
   public <C> Table<T> changedColumns(
       Collection<C> changes, Function<C, T> before, Function<C, T> after) {
+    return narrowedTo(
+        value ->
+            changes.stream()
+                .anyMatch(
+                    change ->
+                        !Objects.deepEquals(
+                            value.get(before.apply(change)), value.get(after.apply(change)))));
+  }
+
+  /** Without the columns in which every row has this value, which must be their default. */
+  public Table<T> omitting(@Nullable Object byDefault, Collection<? extends T> rows) {
+    return narrowedTo(
+        value -> rows.stream().anyMatch(row -> !Objects.equals(byDefault, value.get(row))));
+  }
+
+  private Table<T> narrowedTo(Predicate<Getter<T>> needed) {
     Table<T> narrow = new Table<>(name);
-    for (Column<T> column : columns) {
-      Getter<T> value = column.value();
-      Predicate<C> differs =
-          change ->
-              !Objects.deepEquals(value.get(before.apply(change)), value.get(after.apply(change)));
-      if (column.key() || changes.stream().anyMatch(differs)) {
-        narrow.columns.add(column);
-      }
-    }
+    columns.stream().filter(c -> c.key() || needed.test(c.value())).forEach(narrow.columns::add);
     return narrow;
   }
 
   /** Fails if a key exists. */
   public void insert(Handle sql, Collection<? extends T> rows) {
-    write(sql, rows, "");
+    write(sql, "INSERT", rows, "");
+  }
+
+  /** Leaves the row as it is where a key exists. */
+  public void insertMissing(Handle sql, Collection<? extends T> rows) {
+    write(sql, "INSERT IGNORE", rows, "");
   }
 
   /** Overwrites the row where a key exists. */
   public void upsert(Handle sql, Collection<? extends T> rows) {
-    write(sql, rows, onDuplicateKey("%1$s = VALUES(%1$s)"));
+    write(sql, "INSERT", rows, onDuplicateKey("%1$s = VALUES(%1$s)"));
   }
 
   /** Adds to each column where a key exists. */
   public void add(Handle sql, Collection<? extends T> rows) {
-    write(sql, rows, onDuplicateKey("%1$s = %1$s + VALUES(%1$s)"));
+    write(sql, "INSERT", rows, onDuplicateKey("%1$s = %1$s + VALUES(%1$s)"));
+  }
+
+  /** By primary key, even where the table is small: a scan would wait for other rows' locks. */
+  public void delete(Handle sql, Collection<? extends T> rows) {
+    Table<T> keys = narrowedTo(value -> false);
+    String start =
+        "DELETE %1$s FROM %1$s FORCE INDEX (PRIMARY) WHERE %2$s IN (".formatted(name, keys.names());
+    int most = Lookup.VALUES_PER_LIST / keys.columns.size();
+    for (List<? extends T> some : Iterables.partition(rows, most)) {
+      keys.send(sql, start, some, ")");
+    }
   }
 
   private String onDuplicateKey(String assignment) {
@@ -82,22 +107,25 @@ public final class Table<T> {
         .collect(joining(", ", " ON DUPLICATE KEY UPDATE ", ""));
   }
 
-  private void write(Handle sql, Collection<? extends T> rows, String suffix) {
-    if (rows.isEmpty()) {
-      return;
+  private String names() {
+    return columns.stream().map(Column::name).collect(joining(", ", "(", ")"));
+  }
+
+  private void write(Handle sql, String verb, Collection<? extends T> rows, String end) {
+    if (!rows.isEmpty()) {
+      send(sql, verb + " INTO " + name + " " + names() + " VALUES ", rows, end);
     }
-    String start =
-        columns.stream()
-            .map(Column::name)
-            .collect(joining(", ", "INSERT INTO " + name + " (", ") VALUES "));
+  }
+
+  private void send(Handle sql, String start, Collection<? extends T> rows, String end) {
     try (Statement statement = sql.getConnection().createStatement()) {
       statement.setEscapeProcessing(false);
-      StringBuilder insert = new StringBuilder();
+      StringBuilder text = new StringBuilder();
       for (Iterator<? extends T> left = rows.iterator(); left.hasNext(); ) {
-        append(insert.append(insert.isEmpty() ? start : ","), left.next());
-        if (insert.length() > STATEMENT_LENGTH || !left.hasNext()) {
-          statement.executeUpdate(insert.append(suffix).toString());
-          insert.setLength(0);
+        append(text.append(text.isEmpty() ? start : ","), left.next());
+        if (text.length() > STATEMENT_LENGTH || !left.hasNext()) {
+          statement.executeUpdate(text.append(end).toString());
+          text.setLength(0);
         }
       }
     } catch (SQLException e) {
@@ -105,12 +133,12 @@ public final class Table<T> {
     }
   }
 
-  private void append(StringBuilder insert, T row) {
+  private void append(StringBuilder text, T row) {
     char separator = '(';
     for (Column<T> column : columns) {
-      Values.append(insert.append(separator), column.value().get(row));
+      Values.append(text.append(separator), column.value().get(row));
       separator = ',';
     }
-    insert.append(')');
+    text.append(')');
   }
 }

@@ -108,17 +108,42 @@ CREATE TABLE orders (
   rebate_fen       BIGINT NOT NULL DEFAULT 0,
   settled          BOOLEAN NOT NULL DEFAULT FALSE,
   disputed         BOOLEAN NOT NULL DEFAULT FALSE,
-  waiting_for      ENUM('owner', 'payment', 'dispute', 'receipt', 'confirmation', 'commission', 'hold',
-                        'pause', 'cutover'),
+  -- Never NULL: a release then keeps the row's size, and InnoDB updates it in place.
+  waiting_for      ENUM('nothing', 'owner', 'payment', 'dispute', 'receipt', 'confirmation',
+                        'commission', 'hold', 'pause', 'cutover') NOT NULL DEFAULT 'nothing',
   release_at       BIGINT,
-  due_at           BIGINT,
   booked_at        BIGINT NOT NULL DEFAULT 0,
   version          BIGINT NOT NULL,
   PRIMARY KEY (network, order_id),
-  KEY by_user (user_id, created_at),
-  KEY by_buyer_number (buyer_number),
-  KEY by_due_time (due_at)
+  KEY by_user (user_id, created_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The next three tables are indexes of some orders only, which MySQL lacks. Booking keeps them.
+
+-- The orders that time alone will release.
+CREATE TABLE due_orders (
+  due_at   BIGINT NOT NULL,
+  network  VARBINARY(32) NOT NULL,
+  order_id VARBINARY(64) NOT NULL,
+  user_id  BIGINT NOT NULL,
+  PRIMARY KEY (due_at, network, order_id)
+) ENGINE = InnoDB;
+
+-- The orders whose rebate waits for a dispute to end.
+CREATE TABLE disputed_orders (
+  last_news_at BIGINT NOT NULL,
+  network      VARBINARY(32) NOT NULL,
+  order_id     VARBINARY(64) NOT NULL,
+  PRIMARY KEY (last_news_at, network, order_id)
+) ENGINE = InnoDB;
+
+-- The orders whose buyer sees another number than their id.
+CREATE TABLE purchase_lines (
+  network      VARBINARY(32) NOT NULL,
+  buyer_number VARBINARY(64) NOT NULL,
+  order_id     VARBINARY(64) NOT NULL,
+  PRIMARY KEY (network, buyer_number, order_id)
+) ENGINE = InnoDB;
 
 CREATE TABLE refunds (
   network        VARBINARY(32) NOT NULL,
@@ -133,10 +158,10 @@ CREATE TABLE refunds (
 -- The version rises with every change to the user's balance, orders, ledger or withdrawals.
 CREATE TABLE accounts (
   user_id       BIGINT NOT NULL PRIMARY KEY,
-  pending_fen   BIGINT NOT NULL,
-  available_fen BIGINT NOT NULL,
-  frozen_fen    BIGINT NOT NULL,
-  withdrawn_fen BIGINT NOT NULL,
+  pending_fen   BIGINT NOT NULL DEFAULT 0,
+  available_fen BIGINT NOT NULL DEFAULT 0,
+  frozen_fen    BIGINT NOT NULL DEFAULT 0,
+  withdrawn_fen BIGINT NOT NULL DEFAULT 0,
   version       BIGINT NOT NULL
 ) ENGINE = InnoDB;
 

@@ -22,7 +22,7 @@ class AuditTest {
 
   @BeforeEach
   void bookTwoUsers() {
-    List.of("orders", "refunds", "accounts", "ledger", "daily_totals")
+    List.of("orders", "due_orders", "refunds", "accounts", "ledger", "daily_totals")
         .forEach(table -> books.execute("DELETE FROM " + table));
     Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     books.book(order("settled").of(1).confirmed(), order("held").of(2).confirmedAt(now));
@@ -46,7 +46,7 @@ class AuditTest {
           DELETE FROM accounts WHERE user_id = 2                                  | user 2
           UPDATE orders SET rebate_fen = 601 WHERE order_id = 'held'              | order native:held
           UPDATE orders SET share_bps = 7000 WHERE order_id = 'held'              | order native:held
-          UPDATE orders SET due_at = NULL                                         | order native:held
+          DELETE FROM due_orders                                                  | order native:held
           DELETE FROM orders WHERE order_id = 'settled'                           | user 1
           DELETE FROM refunds                                                     | order native:settled
           DELETE FROM ledger WHERE kind = 'clawback'                              | order native:settled
@@ -67,11 +67,11 @@ class AuditTest {
     books.book(order("disputed").of(3).facts(), refund("disputed", "r", Refund.Status.OPEN, 1, 2));
     books.execute(
         "UPDATE orders SET confirmed_at = confirmed_at - ?, release_at = release_at - ?,"
-            + " due_at = due_at - ?, booked_at = booked_at - ? WHERE order_id = 'held'",
-        Duration.ofDays(16),
+            + " booked_at = booked_at - ? WHERE order_id = 'held'",
         Duration.ofDays(16),
         Duration.ofDays(16),
         Duration.ofDays(16));
+    books.execute("UPDATE due_orders SET due_at = due_at - ?", Duration.ofDays(16));
 
     assertThat(books.audit())
         .map(finding -> finding.kind() + " " + finding.subject())

@@ -18,6 +18,7 @@ import io.rebate.core.money.Waiting;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.Flag;
 import io.rebate.core.order.Item;
+import io.rebate.core.order.Refund;
 import io.rebate.store.TestBooks;
 import io.rebate.store.sql.Row;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -113,7 +115,26 @@ class BookingTest {
 
     books.book(refund("e", "r", OPEN, 1, 1));
 
-    assertThat(books.count("orders WHERE order_id = 'e' AND due_at IS NULL")).isOne();
+    assertThat(books.count("due_orders WHERE order_id = 'e'")).isZero();
+    assertThat(books.count("disputed_orders WHERE order_id = 'e'")).isOne();
+
+    books.book(refund("e", "r", Refund.Status.FAILED, 1, 2));
+
+    assertThat(books.count("due_orders WHERE order_id = 'e' AND user_id = 5")).isOne();
+    assertThat(books.count("disputed_orders WHERE order_id = 'e'")).isZero();
+  }
+
+  @Test
+  void aWrongGuessThatAnOrderIsNewPostsNothingTwice() {
+    Facts old = order("guessed-old").of(55).confirmed().facts();
+    Facts fresh = order("guessed-new").of(55).confirmed().facts();
+    books.book(old);
+    long once = books.balance(55).availableFen();
+
+    var committed = books.books.book(List.of(old, fresh), Set.of(old.key(), fresh.key()));
+
+    assertThat(committed.result()).isOne();
+    assertThat(books.balance(55).availableFen()).isPositive().isEqualTo(2 * once);
   }
 
   @Test
