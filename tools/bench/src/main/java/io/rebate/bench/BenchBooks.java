@@ -1,16 +1,15 @@
 package io.rebate.bench;
 
-import io.rebate.cli.stack.Plan;
-import io.rebate.cli.stack.Part;
-import io.rebate.cli.flink.Job;
-import io.rebate.servers.Size;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.rebate.cli.flink.Job;
 import io.rebate.cli.sale.Setup;
 import io.rebate.cli.sale.TaobaoLoad;
+import io.rebate.cli.stack.Part;
+import io.rebate.cli.stack.Plan;
 import io.rebate.core.Json;
 import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
@@ -19,6 +18,7 @@ import io.rebate.core.format.Row.Accepted;
 import io.rebate.core.order.Facts;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.e2e.model.Balance;
+import io.rebate.servers.Size;
 import io.rebate.store.Database;
 import io.rebate.store.booking.Books;
 import io.rebate.store.booking.Rulebooks;

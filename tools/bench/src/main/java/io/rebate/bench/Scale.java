@@ -8,12 +8,16 @@ public final class Scale {
   @Option(names = "--runs", description = "Runs of each side; the median is reported.")
   public int runs = 3;
 
-  @Option(names = "--orders", description = "Orders that a run books; it settles twice as many. There are 3 users to every 5.")
+  @Option(
+      names = "--orders",
+      description =
+          "Orders that a run books; it settles twice as many. There are 3 users to every 5.")
   public int orders = 500_000;
 
   @Option(
       names = "--baseline-orders",
-      description = "Orders in a run of a transaction-per-order baseline, which is too slow for all.")
+      description =
+          "Orders in a run of a transaction-per-order baseline, which is too slow for all.")
   public int baselineOrders = 40_000;
 
   @Option(names = "--import-orders", description = "Orders in an import; 5 to each user.")

@@ -162,7 +162,7 @@ class OwnersTest {
                   CompletableFuture.runAsync(() -> books.books.book(events), NEW_THREAD);
               CompletableFuture.runAsync(
                       () -> {
-                        await().until(() -> running("INSERT INTO unowned_tags%"));
+                        await().until(() -> running("INSERT % unowned_tags%"));
                         books.execute(
                             "INSERT INTO bindings VALUES ('native', 't6', 0, 0, NULL, 11)");
                       },

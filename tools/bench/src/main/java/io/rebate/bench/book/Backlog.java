@@ -14,8 +14,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Rows in Kafka, each twice, one to a record and compressed as the gateway writes them. They wait in
- * an open transaction, so a running job meets them all at once, and making them costs the run
+ * Rows in Kafka, each twice, one to a record and compressed as the gateway writes them. They wait
+ * in an open transaction, so a running job meets them all at once, and making them costs the run
  * nothing.
  */
 final class Backlog implements Side.Run {

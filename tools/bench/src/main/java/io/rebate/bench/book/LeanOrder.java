@@ -53,7 +53,17 @@ public record LeanOrder(
 
   LeanOrder ownedBy(long user) {
     return new LeanOrder(
-        id, status, paidFen, createdAt, modifiedAt, buyerNumber, itemId, title, tag, user, commissionFen);
+        id,
+        status,
+        paidFen,
+        createdAt,
+        modifiedAt,
+        buyerNumber,
+        itemId,
+        title,
+        tag,
+        user,
+        commissionFen);
   }
 
   long rebateFen() {

@@ -1,9 +1,8 @@
 package io.rebate.bench.book;
 
-import java.time.Duration;
-import io.rebate.cli.flink.Launch;
 import io.rebate.bench.BenchBooks;
 import io.rebate.cli.flink.FlinkCluster;
+import io.rebate.cli.flink.Launch;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.servers.Home;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
@@ -49,7 +49,9 @@ final class StockFlink implements Side {
         });
   }
 
-  /** Rebate's jar has the connectors, the driver and the parser; this package is added to a copy. */
+  /**
+   * Rebate's jar has the connectors, the driver and the parser; this package is added to a copy.
+   */
   private Path jar() throws IOException {
     Path jar = stack.folder().resolve("stock.jar");
     Files.copy(Home.folder().resolve("jobs/target/rebate-jobs.jar"), jar);

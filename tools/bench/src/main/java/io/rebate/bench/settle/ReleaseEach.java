@@ -1,6 +1,5 @@
 package io.rebate.bench.settle;
 
-import java.util.List;
 import io.rebate.bench.Clients;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.store.sql.Row;
@@ -8,13 +7,10 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import org.jdbi.v3.core.Jdbi;
 import redis.clients.jedis.Jedis;
 
