@@ -1,7 +1,9 @@
 package io.rebate.gateway;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.rebate.core.format.Networks;
+import io.rebate.core.rulebook.Channels;
 import io.rebate.core.rulebook.Match;
 import io.rebate.core.rulebook.Risk;
 import io.rebate.core.rulebook.Rule;
@@ -35,7 +37,8 @@ record RulebookRoutes(Desk desk) implements Routes {
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Document(
       List<Rule> rules,
-      @Nullable Map<String, List<String>> channelGroups,
+      @JsonDeserialize(contentUsing = Channels.class)
+          @Nullable Map<String, List<String>> channelGroups,
       @Nullable Risk risk,
       @Nullable Instant effectiveFrom,
       @Nullable Long version,
@@ -103,7 +106,7 @@ record RulebookRoutes(Desk desk) implements Routes {
               return made;
             });
     if (outcome instanceof Rulebooks.Published published) {
-      return reply(rulebook, published.version());
+      return reply(published.rulebook(), published.version());
     }
     if (outcome instanceof Rulebooks.Stale) {
       throw stale();

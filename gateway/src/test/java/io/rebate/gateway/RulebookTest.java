@@ -7,7 +7,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.format.PayloadException;
+import io.rebate.core.rulebook.Channels;
 import io.rebate.gateway.TestGateway.Answer;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -56,6 +58,22 @@ class RulebookTest {
   }
 
   @Test
+  void leavingOutTheRiskLimitsKeepsThemAndOnlyAnEmptyObjectLiftsThem() {
+    String rules = "{'rules':[" + LAST + "]";
+    String claim = "{'network':'native','orderNumber':'1'}";
+    api.put(PATH, rules + ",'risk':{'claimsPerDay':0}}").expect(200);
+
+    for (String silence : List.of("}", ",'risk':null}")) {
+      JsonNode published = api.put(PATH, rules + silence).expect(200);
+      assertThat(published.get("risk")).isEqualTo(TestGateway.json("{'claimsPerDay':0}"));
+      api.post("/v1/users/7/claims", claim).expectProblem(429, "too_many_claims");
+    }
+
+    api.put(PATH, rules + ",'risk':{}}").expect(200);
+    api.post("/v1/users/7/claims", claim).expect(404);
+  }
+
+  @Test
   void aWrongRulebookIsNamedAndAHugeOneIsTaken() {
     Map.of(
             "{}", "rules",
@@ -71,6 +89,11 @@ class RulebookTest {
             (body, named) ->
                 api.put(PATH, body.replace("LAST", LAST))
                     .expectProblem(422, "invalid_field", named));
+    String half = "[" + "1,".repeat(Channels.MOST / 2 - 1) + "1]";
+    // Neither is read to its end, or it would be refused for being cut short.
+    api.put(PATH, "{'channelGroups':{'a':" + half + ",'b':" + half)
+        .expectProblem(422, "invalid_field", "over 200000 groups and channels");
+    api.put(PATH, "{'rule':[1,").expectProblem(422, "invalid_field", "rule: is not one of");
     assertThat(api.count("rulebooks")).isOne();
 
     String rule = "{'id':'r%1$s','match':{'itemId':'%1$s'},'shareBps':1,'hold':'P1D'},";

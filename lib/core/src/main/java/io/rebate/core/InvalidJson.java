@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.core.exc.StreamReadException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.exc.PropertyBindingException;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Primitives;
 import java.io.IOException;
@@ -38,7 +38,7 @@ public final class InvalidJson extends IllegalArgumentException {
     if (cause instanceof StreamReadException || !(failure instanceof JsonMappingException)) {
       return new InvalidJson("not JSON: " + message(cause), true);
     }
-    if (cause instanceof UnrecognizedPropertyException unknown) {
+    if (cause instanceof PropertyBindingException unknown) {
       return new InvalidJson(path + "is not one of " + unknown.getKnownPropertyIds());
     }
     if (cause instanceof MismatchedInputException wrong && wrong.getTargetType() != null) {

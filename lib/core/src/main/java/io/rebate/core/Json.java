@@ -1,9 +1,12 @@
 package io.rebate.core;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
@@ -15,6 +18,8 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -37,6 +42,7 @@ public final class Json {
           .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -83,12 +89,28 @@ public final class Json {
   /** Jackson would read a hold of {@code 15} as 15 seconds, and a cap of "null" as no cap. */
   private static SimpleModule strictValues() {
     return new SimpleModule("strict-values")
+        .setDeserializerModifier(new KnownFieldsOnly())
         .addDeserializer(Long.class, text(Long::valueOf, "a whole number"))
         .addDeserializer(Integer.class, text(Integer::valueOf, "a whole number"))
         .addSerializer(Duration.class, new InDays())
         .addDeserializer(Duration.class, text(Duration::parse, "an ISO 8601 duration such as P15D"))
         .addDeserializer(
             Instant.class, text(Json::time, "an RFC 3339 time such as 2026-11-11T00:00:00+08:00"));
+  }
+
+  /**
+   * Refuses an unknown field at its name. Jackson would first hold its value in memory, at many
+   * times its bytes.
+   */
+  private static final class KnownFieldsOnly extends BeanDeserializerModifier {
+    @Override
+    public BeanDeserializerBuilder updateBuilder(
+        DeserializationConfig config, BeanDescription type, BeanDeserializerBuilder builder) {
+      if (!type.getClassAnnotations().has(JsonIgnoreProperties.class)) {
+        builder.getProperties().forEachRemaining(field -> builder.addIncludable(field.getName()));
+      }
+      return builder;
+    }
   }
 
   /** A hold that was written as P15D reads back so, and not as PT360H. */

@@ -3,11 +3,11 @@ package io.rebate.core.rulebook;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.rebate.core.Json;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,19 +18,17 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Rulebook(
-    List<Rule> rules, @Nullable Map<String, List<String>> channelGroups, @Nullable Risk risk) {
+    List<Rule> rules,
+    @JsonDeserialize(contentUsing = Channels.class)
+        @Nullable Map<String, List<String>> channelGroups,
+    @Nullable Risk risk) {
   public static final int MAX_RULES = 200_000;
 
   public Rulebook {
     checkArgument(rules != null && !rules.isEmpty(), "rules must hold at least one rule");
     checkArgument(rules.size() <= MAX_RULES, "there are over %s rules", MAX_RULES);
     Map<String, List<String>> groups = channelGroups == null ? Map.of() : channelGroups;
-    groups.forEach(
-        (name, channels) ->
-            checkArgument(
-                channels != null && channels.stream().allMatch(Objects::nonNull),
-                "channelGroups.%s must be an array of channels",
-                name));
+
     Set<String> ids = new HashSet<>();
     for (int i = 0; i < rules.size(); i++) {
       Rule rule = rules.get(i);
@@ -46,6 +44,16 @@ public record Rulebook(
     checkArgument(
         rules.get(rules.size() - 1).matchOrAny().equals(Match.ANY),
         "the last rule must match everything");
+  }
+
+  public Rulebook withRisk(@Nullable Risk other) {
+    return new Rulebook(rules, channelGroups, other);
+  }
+
+  /** The number of rules and channels, which its memory grows with. */
+  public int size() {
+    return rules.size()
+        + (channelGroups == null ? 0 : channelGroups.values().stream().mapToInt(List::size).sum());
   }
 
   /** Reads and checks a document, or throws {@link io.rebate.core.InvalidJson}. */

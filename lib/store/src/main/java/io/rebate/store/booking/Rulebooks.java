@@ -3,6 +3,7 @@ package io.rebate.store.booking;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.rebate.core.Json;
+import io.rebate.core.rulebook.Channels;
 import io.rebate.core.rulebook.RuleIndex;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.store.Database;
@@ -32,8 +33,10 @@ public final class Rulebooks {
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .maximumWeight(
-              Math.max(Rulebook.MAX_RULES, Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_RULE))
-          .<Long, RuleIndex>weigher((version, index) -> index.rulebook().rules().size())
+              Math.max(
+                  Rulebook.MAX_RULES + Channels.MOST,
+                  Runtime.getRuntime().maxMemory() / 8 / BYTES_PER_RULE))
+          .<Long, RuleIndex>weigher((version, index) -> index.rulebook().size())
           .build();
 
   private volatile List<Version> newestFirst = List.of();
@@ -45,7 +48,7 @@ public final class Rulebooks {
   public sealed interface Outcome {}
 
   /** The rulebook is stored, as the newest version. */
-  public record Published(Version version) implements Outcome {}
+  public record Published(Version version, Rulebook rulebook) implements Outcome {}
 
   /** Another version was published since the one that the editor read. */
   public record Stale(long newest) implements Outcome {}
@@ -62,7 +65,8 @@ public final class Rulebooks {
   }
 
   /**
-   * Stores a new version. It must be the first thing that its transaction does.
+   * Stores a new version. It must be the first thing that its transaction does. One that leaves out
+   * its risk limits keeps those of the version before: only an empty {@code risk} lifts them.
    *
    * @param effectiveFrom by default now, or ever for the first version published
    * @param expected the version that it must follow, if any
@@ -73,7 +77,10 @@ public final class Rulebooks {
       @Nullable Instant effectiveFrom,
       @Nullable Long expected) {
     Handle sql = transaction.sql();
-    byte[] document = pack(rulebook);
+    // Packed before the lock, which holds all booking back.
+    long seen = newest(sql).number();
+    Rulebook whole = withRiskOf(transaction, seen, rulebook);
+    byte[] document = pack(whole);
     Controls controls = Controls.lock(sql);
     long newest = controls.rulebookVersion();
     if (expected != null && expected != newest) {
@@ -84,6 +91,10 @@ public final class Rulebooks {
     if (from.isAfter(controls.now())) {
       return new InTheFuture();
     }
+    if (newest != seen && rulebook.risk() == null) {
+      whole = withRiskOf(transaction, newest, rulebook);
+      document = pack(whole);
+    }
     Version version = new Version(newest + 1, from, controls.now());
     sql.execute(
         "INSERT INTO rulebooks (version, in_force_from, published_at, document) VALUES (?, ?, ?, ?)",
@@ -93,7 +104,11 @@ public final class Rulebooks {
         document);
     sql.execute("UPDATE controls SET rulebook_version = ?", version.number());
     transaction.published(version.number());
-    return new Published(version);
+    return new Published(version, whole);
+  }
+
+  private static Rulebook withRiskOf(Transaction transaction, long version, Rulebook next) {
+    return next.risk() != null ? next : next.withRisk(transaction.rulebook(version).risk());
   }
 
   public static Version newest(Handle sql) {

@@ -15,6 +15,7 @@ import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.rulebook.Risk;
 import io.rebate.core.rulebook.RuleIndex;
+import io.rebate.core.rulebook.Rulebook;
 import io.rebate.store.Database;
 import java.security.SecureRandom;
 import java.time.Instant;
@@ -63,8 +64,12 @@ public final class Transaction {
 
   /** The newest rulebook's limits. */
   public Risk risk() {
-    Risk risk = rulebooks.index(sql, controls().rulebookVersion()).rulebook().risk();
+    Risk risk = rulebook(controls().rulebookVersion()).risk();
     return risk == null ? new Risk(null, null, null) : risk;
+  }
+
+  Rulebook rulebook(long version) {
+    return rulebooks.index(sql, version).rulebook();
   }
 
   /**
