@@ -1,8 +1,27 @@
 -- What each part may do in the schema `rebate`. Create the four accounts, run `rebate migrate` as
 -- an account with ALL on the schema, then run this. Run it again after each upgrade's migration.
 
--- The gateway. `rebate import` uses this account too.
-GRANT SELECT, INSERT, UPDATE ON rebate.* TO 'rebate_gateway'@'%';
+-- The gateway. `rebate import` uses this account too, and a temporary table for a dry run. It cannot
+-- change a ledger entry, a rulebook, an adjustment or the log of actions.
+GRANT SELECT, INSERT, CREATE TEMPORARY TABLES ON rebate.* TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.accounts TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.adoptions TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.bindings TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.claim_attempts TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.controls TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.corrections TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.daily_totals TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.dead_letters TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.named_keys TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.orders TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.products TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.pull_feeds TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.pull_gaps TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.pull_leases TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.refunds TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.unowned_tags TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.users TO 'rebate_gateway'@'%';
+GRANT UPDATE ON rebate.withdrawals TO 'rebate_gateway'@'%';
 GRANT DELETE ON rebate.adoptions TO 'rebate_gateway'@'%';
 GRANT DELETE ON rebate.unowned_tags TO 'rebate_gateway'@'%';
 GRANT DELETE ON rebate.due_orders TO 'rebate_gateway'@'%';

@@ -16,8 +16,8 @@ class OutagesTest {
 
   @Test
   void withoutKafkaNoCallbackIsAcceptedAndWritesGoOn() {
-    try (KafkaServer kafka = TestServers.newKafka();
-        var api = new TestGateway(Map.of("kafka", kafka.address(), "kafka.timeout", "PT2S"))) {
+    KafkaServer kafka = TestServers.sharedKafka();
+    try (var api = new TestGateway(Map.of("kafka.timeout", "PT2S"))) {
       kafka.freeze();
 
       api.put("/v1/products/native/1", "{'title':'a','priceFen':1,'commissionBps':1}").expect(200);
@@ -30,17 +30,15 @@ class OutagesTest {
       await()
           .atMost(Duration.ofSeconds(30))
           .until(() -> api.post(CALLBACK, order("A", "")).status() == 202);
-      api.gateway.close();
-      kafka.kill();
+    } finally {
+      kafka.resume();
     }
   }
 
   @Test
   void withoutMysqlCallbacksGoOnAndWritesAre503() {
-    try (MySqlServer mysql = TestServers.newMySql();
-        var api =
-            new TestGateway(
-                Map.of("mysql.url", mysql.schema("outage"), "gateway.mysql-timeout", "PT1S"))) {
+    MySqlServer mysql = TestServers.sharedMySql();
+    try (var api = new TestGateway(Map.of("gateway.mysql-timeout", "PT1S"))) {
       mysql.kill();
 
       api.post(CALLBACK, order("A", "")).expect(202);
@@ -50,7 +48,8 @@ class OutagesTest {
       mysql.start();
       api.awaitReady(200);
       api.put("/v1/users/1", "{}").expect(200);
-      mysql.kill();
+    } finally {
+      mysql.start();
     }
   }
 }

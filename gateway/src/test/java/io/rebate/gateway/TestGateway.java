@@ -49,6 +49,9 @@ final class TestGateway implements AutoCloseable {
   final Kafka kafka;
   final Gateway gateway;
 
+  /** The gateway runs with the grants that it has in production. */
+  final String gatewaysUrl;
+
   record Answer(int status, HttpHeaders headers, String text) {
     JsonNode json() {
       return parse(text);
@@ -86,12 +89,18 @@ final class TestGateway implements AutoCloseable {
         database, Rulebook.read(bytes("{'rules':[{'id':'all','shareBps':6000,'hold':'P1D'}]}")));
     kafka = new Kafka(settings.kafka());
     kafka.createTopics(settings.networks().names());
-    gateway = Gateway.start(settings);
+    gatewaysUrl = TestServers.mysqlUrlAs("rebate_gateway", settings.mysql().url());
+    values.put("mysql.url", gatewaysUrl);
+    gateway = Gateway.start(Settings.of(values));
     awaitReady(200);
   }
 
   void awaitReady(int status) {
-    await().atMost(Duration.ofSeconds(40)).until(() -> get("/health/ready").status() == status);
+    await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .atMost(Duration.ofSeconds(40))
+        .until(() -> get("/health/ready").status() == status);
   }
 
   Answer get(String path) {

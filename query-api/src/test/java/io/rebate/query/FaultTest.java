@@ -30,8 +30,8 @@ class FaultTest {
   @BeforeAll
   static void start() {
     redis = TestServers.newRedis();
-    kafka = TestServers.newKafka();
-    mysql = TestServers.newMySql();
+    kafka = TestServers.sharedKafka();
+    mysql = TestServers.sharedMySql();
     rig =
         new Rig(
             "redis.url",
@@ -59,7 +59,7 @@ class FaultTest {
   @AfterAll
   static void stop() {
     rig.close();
-    List.of(redis, kafka, mysql).forEach(server -> server.kill());
+    redis.kill();
   }
 
   @BeforeEach
@@ -147,9 +147,12 @@ class FaultTest {
   void kafkaIsKilled() {
     try (var traffic = new Traffic(rig)) {
       kafka.kill();
-      traffic.outlastThePromise();
-      assertThat(rig.nodes()).noneMatch(Node::trustsItsCache);
-      kafka.start();
+      try {
+        traffic.outlastThePromise();
+        assertThat(rig.nodes()).noneMatch(Node::trustsItsCache);
+      } finally {
+        kafka.start();
+      }
     }
   }
 

@@ -96,10 +96,11 @@ final class Rig implements AutoCloseable {
   }
 
   Rig withTables() {
-    values.put("mysql.url", TestServers.mysqlUrl());
-    database = new Database(values.get("mysql.url"), 1, Duration.ofSeconds(20));
+    String url = TestServers.mysqlUrl();
+    database = new Database(url, 1, Duration.ofSeconds(20));
     String rules = "{\"rules\":[{\"id\":\"all\",\"shareBps\":6000,\"hold\":\"P1D\"}]}";
     Migrations.apply(database, Rulebook.read(rules.getBytes(UTF_8)));
+    values.put("mysql.url", TestServers.mysqlUrlAs("rebate_gateway", url));
     return this;
   }
 
