@@ -91,8 +91,7 @@ public final class Gateway implements AutoCloseable {
         own(new Database(settings.mysql().url(), connections, settings.gateway().mysqlTimeout()));
     NamedKeys keys = own(KeyRoutes.follow(database.jdbi()));
     var authenticator = new Authenticator(settings.secrets(), Clock.systemUTC(), keys);
-    var dispatcher =
-        new Dispatcher(authenticator, networks, settings.http().bodyTimeout(), metrics);
+    var dispatcher = new Dispatcher(authenticator, networks, metrics);
 
     Intake intake = own(new Intake(kafka));
     Pullers pullers = own(new Pullers(settings, database.jdbi(), intake, metrics));

@@ -7,12 +7,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rebate.core.rulebook.Rule;
+import io.rebate.core.rulebook.Rulebook;
 import io.rebate.gateway.TestGateway.Answer;
+import io.rebate.store.booking.Books;
+import io.rebate.store.booking.Rulebooks;
+import io.rebate.store.desk.KeyTable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LimitsTest {
@@ -42,8 +50,27 @@ class LimitsTest {
   }
 
   @Test
+  void anAnswerThatIsNotReadCountsAgainstItsLane() throws IOException {
+    try (var api = new TestGateway(Map.of("gateway.max-body-megabytes-in-flight", "1"))) {
+      var group = Map.of("large", List.of("7".repeat(16 << 20)));
+      var rule = new Rule("all", null, 1, null, Duration.ZERO);
+      new Books(api.database.jdbi())
+          .transact(
+              tx -> Rulebooks.publish(tx, new Rulebook(List.of(rule), group, null), null, null));
+
+      try (Socket deaf = begin(api, "GET /v1/rulebook", "Accept: */*")) {
+        assertThat(head(deaf)).contains(" 200 ");
+        api.get("/v1/users/1").expectProblem(503, "overloaded");
+        api.post("/v1/callbacks/native", "[]").expect(202);
+      }
+
+      await().until(() -> api.get("/v1/users/1").status() == 200);
+    }
+  }
+
+  @Test
   void aBodyIsRefusedAsSoonAsItIsTooLargeOrTooSlow() throws IOException {
-    try (var api = new TestGateway(Map.of("http.body-timeout", "PT1S"));
+    try (var api = new TestGateway(Map.of("http.body-timeout", "PT0.5S"));
         Socket announced = begin(api, CALLBACK, "Content-Length: 9000000\r\nExpect: 100-continue");
         Socket chunked = begin(api, "PUT /v1/users/1", "Transfer-Encoding: chunked");
         Socket slow = begin(api, CALLBACK, "Content-Length: 2")) {
@@ -52,6 +79,38 @@ class LimitsTest {
       assertThat(head(announced)).contains(" 413 ");
       assertThat(head(chunked)).contains(" 413 ");
       assertThat(new String(slow.getInputStream().readAllBytes(), UTF_8)).contains("body_timeout");
+    }
+  }
+
+  @Test
+  void oneMoreThanALimitIsRefusedByName() throws IOException {
+    try (var api = new TestGateway();
+        Socket rulebook = begin(api, "PUT /v1/rulebook", "Content-Length: " + ((32 << 20) + 1));
+        Socket products = begin(api, "PUT /v1/products/native", "Content-Length: 8000001")) {
+      String adjust = "/v1/users/1/adjustments";
+      String reason = "{'amountFen':1,'reason':'%s'}";
+      api.database
+          .jdbi()
+          .useTransaction(
+              sql ->
+                  IntStream.range(0, KeyTable.MOST_LIVE)
+                      .forEach(
+                          i ->
+                              sql.execute(
+                                  "INSERT INTO named_keys VALUES (?, 'support', ?, 0, NULL)",
+                                  "k" + i,
+                                  "" + i)));
+
+      assertThat(List.of(head(rulebook), head(products))).allMatch(head -> head.contains(" 413 "));
+      api.put("/v1/rulebook", "{'rules':[" + "null,".repeat(Rulebook.MAX_RULES) + "null]}")
+          .expectProblem(422, "invalid_field", "over 200000 rules");
+      api.post(adjust, reason.formatted("因".repeat(501)), "Idempotency-Key", "k")
+          .expectProblem(422, "invalid_field", "1 to 500 characters");
+      api.post(adjust, reason.formatted("r"), "Idempotency-Key", "k".repeat(256))
+          .expectProblem(400, "invalid_parameter", "1 to 255 bytes");
+      api.post(adjust, reason.formatted("因".repeat(500)), "Idempotency-Key", "k".repeat(255))
+          .expect(201);
+      api.post("/v1/keys", "{'name':'more','role':'support'}").expectProblem(409, "too_many_keys");
     }
   }
 

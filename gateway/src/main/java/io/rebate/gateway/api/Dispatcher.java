@@ -8,13 +8,13 @@ import io.rebate.service.auth.Authenticator;
 import io.rebate.service.auth.Caller;
 import io.rebate.service.http.Problem;
 import io.vertx.core.Future;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
-import java.time.Duration;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,14 +26,13 @@ public final class Dispatcher {
 
   private final Authenticator authenticator;
   private final Networks networks;
-  private final Duration bodyTimeout;
+
   private final MeterRegistry metrics;
 
-  public Dispatcher(
-      Authenticator authenticator, Networks networks, Duration bodyTimeout, MeterRegistry metrics) {
+  public Dispatcher(Authenticator authenticator, Networks networks, MeterRegistry metrics) {
     this.authenticator = authenticator;
     this.networks = networks;
-    this.bodyTimeout = bodyTimeout;
+
     this.metrics = metrics;
   }
 
@@ -58,15 +57,19 @@ public final class Dispatcher {
     var query = http.queryParams();
     Lane.Place place = lane.enter();
     new Upload(place, Math.min(route.maxBodyBytes(), lane.maxBodyBytes()))
-        .receive(http.vertx(), request, bodyTimeout)
+        .receive(request)
         .map(body -> new Call(caller, networks, http.pathParams(), query, request.headers(), body))
         .compose(
             call ->
                 Future.fromCompletionStage(
                     place.run(() -> route.handler().apply(call)),
                     http.vertx().getOrCreateContext()))
+        .compose(
+            reply -> {
+              place.holdReply(reply.body().length(), route.method().equals(HttpMethod.GET));
+              return reply.send(http.response()).otherwiseEmpty();
+            })
         .andThen(done -> place.leave())
-        .onSuccess(reply -> reply.send(http.response()))
         .onFailure(failure -> problem(failure).send(request));
   }
 

@@ -10,12 +10,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
- * Worker threads, with a bound on the requests and the body bytes that may be in flight for them.
- * Callbacks have a lane of their own, so neither a slow MySQL nor a slow Kafka stops the other's
- * calls.
+ * Worker threads, with a bound on the requests in flight and on their bytes, in and out. Callbacks
+ * have a lane of their own, so neither a slow MySQL nor a slow Kafka stops the other's calls.
  */
 public final class Lane implements AutoCloseable {
   /** Work that has queued for longer is refused: its client is about to give up on it. */
@@ -23,7 +23,7 @@ public final class Lane implements AutoCloseable {
 
   private final ExecutorService workers;
   private final Semaphore requests;
-  private final Semaphore bodyBytes;
+  private final AtomicLong freeBytes;
   private final int maxBodyBytes;
 
   public Lane(String name, int threads, Settings.Gateway limits) {
@@ -31,12 +31,12 @@ public final class Lane implements AutoCloseable {
     this.workers = Executors.newFixedThreadPool(threads, named);
     this.requests = new Semaphore(limits.maxRequests());
     this.maxBodyBytes = Math.min(limits.maxBodyMegabytesInFlight(), 2047) << 20;
-    this.bodyBytes = new Semaphore(maxBodyBytes);
+    this.freeBytes = new AtomicLong(maxBodyBytes);
   }
 
   /** A place for one request, or a 503. */
   Place enter() {
-    if (!requests.tryAcquire()) {
+    if (freeBytes.get() < 0 || !requests.tryAcquire()) {
       throw Problem.overloaded();
     }
     return new Place();
@@ -53,12 +53,25 @@ public final class Lane implements AutoCloseable {
 
   /** One request's share of the lane. Only its event loop touches it. */
   final class Place {
-    private int heldBytes;
+    private long heldBytes;
 
     boolean tryHold(int bytes) {
-      boolean granted = bodyBytes.tryAcquire(bytes);
+      boolean granted = freeBytes.getAndUpdate(free -> free < bytes ? free : free - bytes) >= bytes;
       heldBytes += granted ? bytes : 0;
       return granted;
+    }
+
+    /**
+     * A reply counts until its client has read it, and may overdraw the lane. While that lasts no
+     * request enters, and a reply is dropped for a 503 if its call has changed nothing.
+     */
+    void holdReply(int bytes, boolean changedNothing) {
+      if (changedNothing && freeBytes.get() < 0) {
+        throw Problem.overloaded();
+      }
+      long more = Math.max(0, bytes - heldBytes);
+      freeBytes.addAndGet(-more);
+      heldBytes += more;
     }
 
     CompletionStage<Reply> run(Supplier<CompletionStage<Reply>> work) {
@@ -75,7 +88,7 @@ public final class Lane implements AutoCloseable {
     }
 
     void leave() {
-      bodyBytes.release(heldBytes);
+      freeBytes.addAndGet(heldBytes);
       requests.release();
     }
   }

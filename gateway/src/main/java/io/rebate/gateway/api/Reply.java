@@ -2,6 +2,7 @@ package io.rebate.gateway.api;
 
 import com.google.common.collect.ImmutableMap;
 import io.rebate.core.Json;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Map;
@@ -26,10 +27,12 @@ public record Reply(int status, Map<String, String> headers, Buffer body) {
     return new Reply(status, all.buildOrThrow(), body);
   }
 
-  void send(HttpServerResponse response) {
-    if (!response.closed()) {
-      response.headers().addAll(headers).add("Cache-Control", "no-store");
-      response.setStatusCode(status).end(body);
+  /** Completes when the client has taken it, or is gone. */
+  Future<Void> send(HttpServerResponse response) {
+    if (response.closed()) {
+      return Future.succeededFuture();
     }
+    response.headers().addAll(headers).add("Cache-Control", "no-store");
+    return response.setStatusCode(status).end(body);
   }
 }

@@ -4,15 +4,13 @@ import io.rebate.service.http.Params;
 import io.rebate.service.http.Problem;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import java.time.Duration;
 
 /**
- * A request's body as it arrives, bounded in size and time. Vert.x's own body handler would decode
- * a form, and {@code curl -d} calls every body a form.
+ * A request's body as it arrives, bounded in size. Vert.x's own body handler would decode a form,
+ * and {@code curl -d} calls every body a form.
  */
 final class Upload {
   private final Promise<Buffer> whole = Promise.promise();
@@ -26,18 +24,10 @@ final class Upload {
   }
 
   /** After a refusal the rest is read and dropped: a client that is still sending hears nothing. */
-  Future<Buffer> receive(Vertx vertx, HttpServerRequest request, Duration timeout) {
-    long timer =
-        vertx.setTimer(
-            timeout.toMillis(),
-            id -> {
-              refuse(new Problem(408, "body_timeout", "The body did not arrive in " + timeout));
-              request.connection().close();
-            });
+  Future<Buffer> receive(HttpServerRequest request) {
     request.handler(this::append);
     request
         .end()
-        .onComplete(ended -> vertx.cancelTimer(timer))
         .onSuccess(ended -> whole.tryComplete(body))
         .onFailure(e -> refuse(new Problem(400, "malformed_request", "The body was cut short")));
     if (Params.positiveOrZero(request.getHeader(HttpHeaders.CONTENT_LENGTH)) > maxBytes) {

@@ -200,6 +200,7 @@ class PayloadTest {
                 row.repeat(Payload.MAX_ROWS + 1),
                 "[" + "1,".repeat(Payload.MAX_ROWS) + "1]",
                 row + " ".repeat(Payload.MAX_BYTES),
+                "{'" + "x".repeat(Payload.MAX_FIELD_NAME_BYTES + 1) + "':1}",
                 "[".repeat(100_000)))
         .allSatisfy(
             json -> assertThat(failure(Format.NATIVE, json).kind()).isEqualTo(Kind.TOO_LARGE));

@@ -2,6 +2,7 @@ package io.rebate.service.http;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.rebate.service.settings.Settings;
@@ -16,6 +17,7 @@ import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -25,7 +27,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** An HTTP/1.1 server on its own event loops, with bounded connections and idle time. */
+/** An HTTP/1.1 server on its own event loops, with bounds on connections and slow clients. */
 public final class Listener implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
 
@@ -105,6 +107,12 @@ public final class Listener implements AutoCloseable {
     connection.exceptionHandler(failure -> LOG.debug("A connection failed", failure));
     if (connections.tryAcquire()) {
       connection.closeHandler(closed -> connections.release());
+      // Vert.x has no setting for either, so they go in between its decoder and itself.
+      ChannelHandlerContext vertxHandler = ((ConnectionBase) connection).channelHandlerContext();
+      vertxHandler
+          .pipeline()
+          .addBefore(vertxHandler.name(), "deadlines", new Deadlines(settings))
+          .addBefore(vertxHandler.name(), "turnstile", new Turnstile(settings.bodyTimeout()));
     } else {
       connection.close();
     }

@@ -1,6 +1,10 @@
 package io.rebate.service.http;
 
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 import io.rebate.core.Json;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
@@ -14,6 +18,7 @@ import org.slf4j.LoggerFactory;
 /** A refusal, sent as an RFC 9457 problem. It has no stack trace, so it is cheap to throw. */
 public final class Problem extends RuntimeException {
   private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
+  private static final String TYPE = "application/problem+json";
 
   private record Document(String title, int status, String code, String detail) {}
 
@@ -90,10 +95,30 @@ public final class Problem extends RuntimeException {
       // The client may hold its body back, and its next request would be taken for that body.
       response.putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
     }
-    String title = HttpResponseStatus.valueOf(status).reasonPhrase();
+
     response
         .setStatusCode(status)
-        .putHeader(HttpHeaders.CONTENT_TYPE, "application/problem+json")
-        .end(Buffer.buffer(Json.bytes(new Document(title, status, code, detail))));
+        .putHeader(HttpHeaders.CONTENT_TYPE, TYPE)
+        .end(Buffer.buffer(document()));
+  }
+
+  /** For a connection that is about to be closed, behind Vert.x's back. */
+  FullHttpResponse asLastWord() {
+    var response =
+        new DefaultFullHttpResponse(
+            HttpVersion.HTTP_1_1,
+            HttpResponseStatus.valueOf(status),
+            Unpooled.wrappedBuffer(document()));
+    response
+        .headers()
+        .set(HttpHeaders.CONTENT_TYPE, TYPE)
+        .set(HttpHeaders.CONNECTION, HttpHeaders.CLOSE)
+        .setInt(HttpHeaders.CONTENT_LENGTH, response.content().readableBytes());
+    return response;
+  }
+
+  private byte[] document() {
+    String title = HttpResponseStatus.valueOf(status).reasonPhrase();
+    return Json.bytes(new Document(title, status, code, detail));
   }
 }

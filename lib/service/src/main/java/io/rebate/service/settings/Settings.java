@@ -157,6 +157,9 @@ public interface Settings {
     @WithDefault("PT30S")
     Duration bodyTimeout();
 
+    @WithDefault("PT10S")
+    Duration headerTimeout();
+
     @WithDefault("PT15S")
     Duration drainTimeout();
   }
