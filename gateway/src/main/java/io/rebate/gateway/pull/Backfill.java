@@ -60,7 +60,7 @@ public final class Backfill {
   private Result run(Window span) {
     try (var intake = new Intake(new Kafka(settings.kafka()))) {
       for (Feed feed : account.feeds) {
-        var line = new Line(account, settings.pull(), intake, tally);
+        var line = new Line(account, settings.pull(), new Outlet(intake, account.network), tally);
         List<Gap> crowded = new ArrayList<>();
         read(line, feed, span, gap -> note(gap, crowded));
         if (!crowded.isEmpty()) {

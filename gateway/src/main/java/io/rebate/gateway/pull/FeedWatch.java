@@ -1,5 +1,7 @@
 package io.rebate.gateway.pull;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.rebate.gateway.pull.PullException.Kind;
@@ -10,8 +12,11 @@ import io.rebate.store.pull.Gap;
 import io.rebate.store.pull.Gaps;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,20 +24,16 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /** Tells of one puller's troubles: in the log, in metrics and, through MySQL, in the status. */
-final class FeedWatch implements Line.Observer {
+final class FeedWatch {
   private static final Logger LOG = LoggerFactory.getLogger(Puller.class);
   private static final Duration LOG_PAUSE = Duration.ofMinutes(1);
 
-  private final FeedId feed;
+  final FeedId feed;
   private final Cursors cursors;
   private final Gaps gaps;
   private final MeterRegistry metrics;
   private final Map<Kind, Instant> quietUntil = new EnumMap<>(Kind.class);
-  private @Nullable Fault fault;
-  private boolean logged;
-
-  /** False at first: an earlier puller may have left a fault. */
-  private boolean shownWorking;
+  private final List<Reader> readers = new ArrayList<>();
 
   FeedWatch(FeedId feed, Cursors cursors, Gaps gaps, MeterRegistry metrics) {
     this.feed = feed;
@@ -45,44 +46,65 @@ final class FeedWatch implements Line.Observer {
     return Tags.of("network", feed.network(), "feed", feed.name());
   }
 
-  @Override
-  public void sent(long accepted, long refused) {
-    count("rebate.pull.calls", "outcome", "page", 1);
-    count("rebate.pull.rows", "verdict", "accepted", accepted);
-    count("rebate.pull.rows", "verdict", "rejected", refused);
+  /** The status shows the fault of the earliest reader that has one. */
+  synchronized Reader reader() {
+    var reader = new Reader();
+    readers.add(reader);
+    return reader;
   }
 
-  @Override
-  public void failed(PullException failure) {
-    Instant now = Instant.now();
-    String kind = failure.kind().label();
-    count("rebate.pull.calls", "outcome", kind, 1);
-    if (now.isAfter(quietUntil.getOrDefault(failure.kind(), Instant.MIN))) {
-      LOG.atLevel(failure.kind() == Kind.DENIED ? Level.ERROR : Level.WARN)
-          .log("{} {}: {}", feed, kind, failure.getMessage());
-      quietUntil.put(failure.kind(), now.plus(LOG_PAUSE));
-      logged = true;
-    }
-    Instant since = fault != null && fault.kind().equals(kind) ? fault.since() : now;
-    fault = new Fault(kind, failure.getMessage(), since);
-    shownWorking = false;
-    try {
-      cursors.setFault(feed, fault);
-    } catch (JdbiException e) {
-      LOG.debug("{}: MySQL did not take the fault", feed, e);
-    }
-  }
+  /** One of the feed's threads. */
+  final class Reader implements Line.Observer {
+    private volatile @Nullable Fault fault;
+    private volatile @Nullable Instant cutOffSince;
+    private boolean logged;
 
-  /** A window has been read. */
-  void working() {
-    if (logged) {
-      LOG.info("{}: working again", feed);
-      logged = false;
+    @Override
+    public void sent(long accepted, long refused) {
+      cutOffSince = null;
+      count("rebate.pull.calls", "outcome", "page", 1);
+      count("rebate.pull.rows", "verdict", "accepted", accepted);
+      count("rebate.pull.rows", "verdict", "rejected", refused);
     }
-    if (!shownWorking) {
+
+    @Override
+    public void failed(PullException failure) {
+      Instant now = Instant.now();
+      String kind = failure.kind().label();
+      count("rebate.pull.calls", "outcome", kind, 1);
+      logged |= log(failure, now);
+      Fault last = fault;
+      Instant since = last != null && last.kind().equals(kind) ? last.since() : now;
+      fault = new Fault(kind, failure.getMessage(), since);
+      Instant cutOff = cutOffSince;
+      cutOffSince = failure.kind() == Kind.THROTTLED ? null : requireNonNullElse(cutOff, now);
+      try {
+        show();
+      } catch (JdbiException e) {
+        LOG.debug("{}: MySQL did not take the fault", feed, e);
+      }
+    }
+
+    /** A window has been read. The status may still hold another gateway's fault. */
+    void working() {
+      if (logged) {
+        LOG.info("{}: working again", feed);
+        logged = false;
+      }
       fault = null;
-      cursors.setFault(feed, null);
-      shownWorking = true;
+      show();
+    }
+
+    /** A step went well, though it may have found nothing to read. */
+    void ended(boolean readWindow) {
+      if (readWindow || fault != null) {
+        working();
+      }
+    }
+
+    boolean isCutOffFor(Duration time) {
+      Instant since = cutOffSince;
+      return since != null && since.plus(time).isBefore(Instant.now());
     }
   }
 
@@ -91,6 +113,26 @@ final class FeedWatch implements Line.Observer {
     if (gaps.add(gap)) {
       LOG.atLevel(gap.cause() == Gap.Cause.CROWDED ? Level.WARN : Level.ERROR).log("{}", gap);
     }
+  }
+
+  private synchronized void show() {
+    cursors.setFault(
+        feed,
+        readers.stream()
+            .map(reader -> reader.fault)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null));
+  }
+
+  private synchronized boolean log(PullException failure, Instant now) {
+    if (now.isBefore(quietUntil.getOrDefault(failure.kind(), Instant.MIN))) {
+      return false;
+    }
+    LOG.atLevel(failure.kind() == Kind.DENIED ? Level.ERROR : Level.WARN)
+        .log("{} {}: {}", feed, failure.kind().label(), failure.getMessage());
+    quietUntil.put(failure.kind(), now.plus(LOG_PAUSE));
+    return true;
   }
 
   private void count(String name, String label, String value, long amount) {

@@ -13,6 +13,7 @@ final class Haul {
   private final Line line;
   private final Feed feed;
   private final Set<Object> seen = new HashSet<>();
+  private long counted;
 
   Haul(Line line, Feed feed) {
     this.line = line;
@@ -24,6 +25,15 @@ final class Haul {
     Payload page = line.fetch(feed, query);
     page.rows().forEach(row -> seen.add(identity(row)));
     return page;
+  }
+
+  /** Notes the network's last word on how many rows the window has. */
+  void counted(long rows) {
+    counted = rows;
+  }
+
+  boolean isShortOfCount() {
+    return rows() < counted;
   }
 
   int rows() {

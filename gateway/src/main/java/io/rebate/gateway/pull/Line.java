@@ -49,10 +49,10 @@ final class Line {
   private final Observer observer;
   private final FailsafeExecutor<Object> patiently;
 
-  Line(Account account, Settings.Pull settings, Intake intake, Observer observer) {
+  Line(Account account, Settings.Pull settings, Outlet outlet, Observer observer) {
     this.account = account;
     this.timeout = settings.timeout();
-    this.outlet = new Outlet(intake, account.network);
+    this.outlet = outlet;
     this.observer = observer;
     this.patiently =
         Failsafe.with(

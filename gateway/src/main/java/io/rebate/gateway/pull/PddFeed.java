@@ -50,6 +50,7 @@ final class PddFeed implements Feed {
       // Rows that the count promised are asked for again, but a count may also be wrong for good.
       boolean owed = haul.rows() < total && pages <= LAST_PAGE && reading < MOST_READINGS - 1;
       if ((still && haul.rows() == total) || (haul.rows() == known && !owed)) {
+        haul.counted(total);
         return pages <= LAST_PAGE;
       }
     }

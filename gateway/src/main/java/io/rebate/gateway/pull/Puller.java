@@ -13,49 +13,72 @@ import io.rebate.store.pull.Gaps;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
- * Polls one feed until its thread is interrupted. The first pass follows the present, in rounds
- * that overlap. Two more follow at a distance, for rows that appeared late. Each has a cursor,
- * which moves only after Kafka has the rows, so a crash repeats a window and skips none.
+ * Polls one feed. The first pass follows the present, in rounds that overlap. Two more follow at a
+ * distance, for rows that appeared late. Each has a cursor, which moves only after Kafka has the
+ * rows, so a crash repeats a window and skips none. Each also has a thread and a backoff of its
+ * own, so an old window that keeps failing holds no new row back.
  */
-final class Puller implements Runnable {
+final class Puller {
   /** The present second is still filling. */
   private static final Duration SETTLING = Duration.ofSeconds(1);
 
   private final FeedId id;
   private final Settings.Pull settings;
   private final Cursors cursors;
-  private final FeedWatch watch;
-  private final Walk walk;
-  private final List<LaterPass> laterPasses;
-  private final Optional<Sweep> sweep;
+  private final FeedWatch.Reader present;
+  private final List<Runnable> loops = new ArrayList<>();
+
+  /** The end of the first pass's round, once it has got there. The others wait while it has not. */
+  private volatile Instant caughtUpTo = Instant.EPOCH;
 
   private Instant reached = Instant.EPOCH;
   private Instant roundEnd = Instant.EPOCH;
-  private long nextRoundNanos = System.nanoTime();
 
   Puller(
-      Line line, Feed feed, Settings.Pull settings, Cursors cursors, Gaps gaps, FeedWatch watch) {
-    this.id = line.account.id(feed);
+      Function<Line.Observer, Line> lines,
+      Feed feed,
+      Settings.Pull settings,
+      Cursors cursors,
+      Gaps gaps,
+      FeedWatch watch) {
+    this.id = watch.feed;
     this.settings = settings;
     this.cursors = cursors;
-    this.watch = watch;
-    this.walk = new Walk(line, feed, watch::missed);
-    var again = Walk.unlessExpired(watch::missed);
-    this.laterPasses =
-        List.of(
-            new LaterPass(Pass.SECOND, settings.secondPass(), new Walk(line, feed, again)),
-            new LaterPass(Pass.LAST, settings.lastPass(), new Walk(line, feed, again)));
-    this.sweep = feed.byCreation().map(other -> new Sweep(id, new Walk(line, other, again), gaps));
+    this.present = watch.reader();
+    var walk = new Walk(lines.apply(present), feed, watch::missed);
+    loops.add(() -> repeat(present, () -> readPresent(walk)));
+    var missedAgain = Walk.unlessExpired(watch::missed);
+    for (Pass pass : List.of(Pass.SECOND, Pass.LAST)) {
+      FeedWatch.Reader reader = watch.reader();
+      var again = new Walk(lines.apply(reader), feed, missedAgain);
+      loops.add(() -> repeat(reader, () -> readAgain(pass, again, reader)));
+    }
+    if (feed.byCreation().isPresent()) {
+      FeedWatch.Reader reader = watch.reader();
+      var sweep =
+          new Sweep(id, new Walk(lines.apply(reader), feed.byCreation().get(), missedAgain), gaps);
+      loops.add(() -> repeat(reader, () -> sweep(sweep, reader)));
+    }
   }
 
-  private record LaterPass(Pass pass, Duration delay, Walk walk) {}
+  /** Each runs until its thread is interrupted. */
+  List<Runnable> loops() {
+    return loops;
+  }
 
-  @Override
-  public void run() {
+  /** Whether the first pass has had nothing but failures for so long. Throttling is an answer. */
+  boolean isCutOffFor(Duration time) {
+    return present.isCutOffFor(time);
+  }
+
+  /** A step reads one window, and says whether more is due at once. */
+  private void repeat(FeedWatch.Reader reader, BooleanSupplier step) {
     var persistently =
         Failsafe.with(
             List.of(
@@ -63,13 +86,16 @@ final class Puller implements Runnable {
                     .withMaxAttempts(-1)
                     .abortIf((result, failure) -> failure != null && isStopped(failure))
                     .onRetryScheduled(
-                        event -> watch.failed(PullException.of(event.getLastException())))
+                        event -> reader.failed(PullException.of(event.getLastException())))
                     .build()));
     try {
       while (!Thread.currentThread().isInterrupted()) {
-        if (!persistently.get(this::turn)) {
-          Thread.sleep(Math.max(0, (nextRoundNanos - System.nanoTime()) / 1_000_000 + 1));
+        long nextRoundNanos = System.nanoTime() + settings.interval().toNanos();
+        boolean more = true;
+        while (more && !Thread.currentThread().isInterrupted()) {
+          more = persistently.get(step::getAsBoolean);
         }
+        Thread.sleep(Math.max(0, (nextRoundNanos - System.nanoTime()) / 1_000_000));
       }
     } catch (InterruptedException | RuntimeException stopped) {
       Thread.currentThread().interrupt();
@@ -82,43 +108,40 @@ final class Puller implements Runnable {
             && failure.getCause() instanceof InterruptedException);
   }
 
-  /** Reads a window for each pass that is due, the present first. False if nothing more is due. */
-  private boolean turn() {
-    if (!reached.isBefore(roundEnd) && System.nanoTime() - nextRoundNanos >= 0) {
+  private boolean readPresent(Walk walk) {
+    if (!reached.isBefore(roundEnd)) {
       reached = second(cursors.find(id, Pass.FIRST).minus(settings.overlap()));
       roundEnd = Walk.now().minus(SETTLING);
-      nextRoundNanos = System.nanoTime() + settings.interval().toNanos();
     }
     if (reached.isBefore(roundEnd)) {
-      reached = advance(Pass.FIRST, walk.step(reached, roundEnd));
-      if (reached.isBefore(roundEnd)) {
-        return true;
-      }
+      Instant end = walk.step(reached, roundEnd);
+      cursors.advance(id, Pass.FIRST, end);
+      reached = end;
+      present.working();
     }
-    boolean busy = false;
-    for (LaterPass later : laterPasses) {
-      busy |= readAgain(later);
-    }
-    busy |= sweep.isPresent() && sweep.get().step();
-    return busy;
+    boolean behind = reached.isBefore(roundEnd);
+    caughtUpTo = behind ? Instant.EPOCH : reached;
+    return behind;
   }
 
-  private boolean readAgain(LaterPass later) {
-    Instant from = cursors.find(id, later.pass());
-    Instant to = min(reached, second(Instant.now().minus(later.delay())));
+  private boolean readAgain(Pass pass, Walk walk, FeedWatch.Reader reader) {
+    Duration delay = pass == Pass.SECOND ? settings.secondPass() : settings.lastPass();
+    Instant from = cursors.find(id, pass);
+    Instant to = min(caughtUpTo, second(Instant.now().minus(delay)));
     // Waiting for a wide window saves calls, and adds only a fifth to the delay.
-    Duration worthReading = max(settings.interval(), later.delay().dividedBy(5));
-    if (Duration.between(from, to).compareTo(worthReading) < 0) {
-      return false;
+    Duration worthReading = max(settings.interval(), delay.dividedBy(5));
+    boolean due = Duration.between(from, to).compareTo(worthReading) >= 0;
+    if (due) {
+      cursors.advance(id, pass, walk.step(from, to));
     }
-    advance(later.pass(), later.walk().step(from, to));
-    return true;
+    reader.ended(due);
+    return due;
   }
 
-  private Instant advance(Pass pass, Instant to) {
-    cursors.advance(id, pass, to);
-    watch.working();
-    return to;
+  private boolean sweep(Sweep sweep, FeedWatch.Reader reader) {
+    boolean due = caughtUpTo.isAfter(Instant.EPOCH) && sweep.step();
+    reader.ended(due);
+    return due;
   }
 
   private static Instant second(Instant time) {

@@ -25,11 +25,14 @@ import org.jdbi.v3.core.Jdbi;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A gateway's pullers. Those of a network run, a thread to a feed, while it holds the lease. */
+/** A gateway's pullers. Those of a network run while it holds the lease. */
 public final class Pullers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Pullers.class);
   private static final Duration SHORTEST_LEASE = Duration.ofSeconds(2);
   private static final Duration STOP_LIMIT = Duration.ofSeconds(2);
+
+  /** Long enough for each other gateway to try for the lease. */
+  private static final Duration OFFER = Duration.ofSeconds(3);
 
   private final Instant startedAt = Walk.now();
   private final Settings.Pull settings;
@@ -40,10 +43,13 @@ public final class Pullers implements AutoCloseable {
   private final Cursors cursors;
   private final Gaps gaps;
   private final PullGauges gauges;
-  private final Map<Account, List<Future<?>>> running = new HashMap<>();
+  private final Map<Account, Running> running = new HashMap<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setNameFormat("puller-%d").setDaemon(true).build());
+
+  /** A network's pullers, and when this gateway last offered its lease to the others. */
+  private record Running(List<Puller> pullers, List<Future<?>> loops, Instant offeredAt) {}
 
   /** Checks the settings. Nothing is pulled until {@link #tend} is called. */
   public Pullers(Settings settings, Jdbi jdbi, Intake intake, MeterRegistry metrics) {
@@ -70,6 +76,9 @@ public final class Pullers implements AutoCloseable {
     }
     try {
       for (Account account : accounts) {
+        if (offersLease(account)) {
+          continue;
+        }
         if (!leases.hold(account.network.name())) {
           stop(account);
         } else if (!running.containsKey(account)) {
@@ -97,27 +106,55 @@ public final class Pullers implements AutoCloseable {
     }
   }
 
+  /**
+   * A gateway that cannot reach the network lets the lease go for a moment, since another may. It
+   * goes on trying meanwhile, and takes the lease back if no other does.
+   */
+  private boolean offersLease(Account account) {
+    Running own = running.get(account);
+    if (own == null) {
+      return false;
+    }
+    Instant now = Instant.now();
+    Instant offerEnd = own.offeredAt().plus(OFFER);
+    if (now.isAfter(offerEnd.plus(settings.lease()))
+        && own.pullers().stream().allMatch(puller -> puller.isCutOffFor(settings.lease()))) {
+      leases.release(account.network.name());
+      running.put(account, new Running(own.pullers(), own.loops(), now));
+      return true;
+    }
+    return now.isBefore(offerEnd);
+  }
+
   private void start(Account account) {
     account.feeds.forEach(feed -> cursors.begin(account.id(feed), startedAt));
     LOG.info("Pulling {} as {}", account.network.name(), leases.holder());
-    running.put(
-        account,
-        account.feeds.stream()
-            .<Future<?>>map(feed -> threads.submit(puller(account, feed)))
-            .toList());
+    List<Puller> pullers = account.feeds.stream().map(feed -> puller(account, feed)).toList();
+    List<Future<?>> loops =
+        pullers.stream()
+            .flatMap(puller -> puller.loops().stream())
+            .<Future<?>>map(threads::submit)
+            .toList();
+    running.put(account, new Running(pullers, loops, Instant.EPOCH));
   }
 
   private Puller puller(Account account, Feed feed) {
     var watch = new FeedWatch(account.id(feed), cursors, gaps, metrics);
-    var line = new Line(account, settings, intake, watch);
-    return new Puller(line, feed, settings, cursors, gaps, watch);
+    var outlet = new Outlet(intake, account.network);
+    return new Puller(
+        reader -> new Line(account, settings, outlet, reader),
+        feed,
+        settings,
+        cursors,
+        gaps,
+        watch);
   }
 
   private void stop(Account account) {
-    List<Future<?>> pullers = running.remove(account);
-    if (pullers != null) {
+    Running stopped = running.remove(account);
+    if (stopped != null) {
       LOG.info("No longer pulling {}", account.network.name());
-      pullers.forEach(puller -> puller.cancel(true));
+      stopped.loops().forEach(loop -> loop.cancel(true));
     }
   }
 }

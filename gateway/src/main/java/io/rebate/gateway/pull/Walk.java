@@ -138,7 +138,14 @@ final class Walk {
   private OptionalInt read(Window window) {
     var haul = new Haul(line, feed);
     try {
-      return feed.read(window, haul) ? OptionalInt.of(haul.rows()) : OptionalInt.empty();
+      if (!feed.read(window, haul)) {
+        return OptionalInt.empty();
+      }
+      // Not split: under a count that is always wrong, that would go on down to each second.
+      if (haul.isShortOfCount()) {
+        skip(Cause.MISCOUNTED, window);
+      }
+      return OptionalInt.of(haul.rows());
     } catch (PullException fault) {
       if (fault.kind() != Kind.TOO_FULL) {
         throw fault;

@@ -83,6 +83,19 @@ class PagingTest {
   }
 
   @Test
+  void aCountThatStaysAboveItsRowsIsAGap() {
+    var pdd = new PddStandIn();
+    fill(pdd, 60, start, start);
+    pdd.withheld = 1;
+    try (var rig = new Rig(pdd).withTopics()) {
+      Backfill.Result result = rig.backfill(start, start + 3600);
+
+      assertThat(result.accepted()).isEqualTo(60);
+      assertThat(result.unread()).singleElement().asString().contains("fewer rows than");
+    }
+  }
+
+  @Test
   void taobaosWindowsNarrowOnceDuringASale() throws PayloadException {
     var taobao = new TaobaoStandIn();
     taobao.inSale = true;

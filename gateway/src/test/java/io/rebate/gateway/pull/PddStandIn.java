@@ -6,6 +6,12 @@ import java.util.Map;
 
 /** Numbered pages with a count, cut anew for each call. */
 final class PddStandIn extends StandIn {
+  /** Rows that are in the count and on no page. */
+  volatile int withheld;
+
+  /** Windows that start before this second get an error. */
+  volatile long failsBefore;
+
   PddStandIn() {
     super("pdd");
   }
@@ -31,9 +37,14 @@ final class PddStandIn extends StandIn {
     if (from < Book.now() - HISTORY_SECONDS) {
       return broke("too old", error(50001, "只能查询最近90天"));
     }
+    if (from < failsBefore) {
+      return broke("failed", error(50000, "系统内部错误"));
+    }
     List<Entry> all = window(orders, from, to, true);
     String count =
-        "false".equals(form.get("return_count")) ? "" : "'total_count':" + all.size() + ",";
+        "false".equals(form.get("return_count"))
+            ? ""
+            : "'total_count':" + (all.size() + withheld) + ",";
     String rows = rows(orders, cut(all, (number - 1) * size, size), this::order);
     return "{'order_list_get_response':{" + count + "'order_list':" + rows + "}}";
   }

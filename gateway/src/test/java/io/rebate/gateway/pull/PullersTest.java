@@ -69,6 +69,47 @@ class PullersTest {
   }
 
   @Test
+  void anOldWindowThatKeepsFailingHoldsNoOtherPassBack() throws Exception {
+    var pdd = new PddStandIn();
+    long start = Book.now() - 6 * 3600;
+    pdd.failsBefore = start + 60;
+    try (var rig = new Rig(pdd).withTopics().withTables()) {
+      rig.downSince(start);
+      var feed = new FeedId("pdd", "orders");
+      rig.cursors().advance(feed, Pass.FIRST, Instant.now());
+      rig.cursors().advance(feed, Pass.LAST, Instant.ofEpochSecond(start + 120));
+      rig.values.put("pull.backoff", "PT10M");
+      pdd.orders.add(start, start + 600);
+      Gateway gateway = rig.startGateway();
+      until(() -> status(gateway).at("/feeds/0/fault").isObject());
+
+      pdd.orders.add(Book.now() - 2, Book.now() - 2);
+
+      until(() -> rig.stale(pdd).isEmpty());
+      assertThat(status(gateway).at("/feeds/0/fault/message").asText()).contains("50000");
+    }
+  }
+
+  @Test
+  void aGatewayThatCannotReachTheNetworkHandsItsLeaseToOneThatCan() throws Exception {
+    var pdd = new PddStandIn();
+    try (var rig = new Rig(pdd).withTopics().withTables();
+        var broken = new PddStandIn()) {
+      broken.failsBefore = Long.MAX_VALUE;
+      rig.values.put("pull.lease", "PT2S");
+      rig.values.putAll(broken.settings());
+      Gateway cutOff = rig.startGateway();
+      until(() -> status(cutOff).at("/feeds/0/fault").isObject());
+      rig.values.putAll(pdd.settings());
+      rig.startGateway();
+
+      pdd.orders.add(Book.now(), Book.now());
+
+      until(() -> rig.stale(pdd).isEmpty());
+    }
+  }
+
+  @Test
   void theCursorWaitsForKafka() throws Exception {
     var jd = new JdStandIn();
     long start = Book.now() - 600;

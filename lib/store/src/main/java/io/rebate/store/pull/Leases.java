@@ -28,6 +28,15 @@ public record Leases(Jdbi jdbi, String holder, Duration length) {
         });
   }
 
+  public void release(String network) {
+    jdbi.useHandle(
+        sql ->
+            sql.execute(
+                "UPDATE pull_leases SET expires_at = 0 WHERE network = ? AND holder = ?",
+                network,
+                holder));
+  }
+
   public void releaseAll() {
     jdbi.useHandle(
         sql -> sql.execute("UPDATE pull_leases SET expires_at = 0 WHERE holder = ?", holder));
