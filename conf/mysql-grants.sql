@@ -19,7 +19,6 @@ GRANT UPDATE ON rebate.pull_feeds TO 'rebate_gateway'@'%';
 GRANT UPDATE ON rebate.pull_gaps TO 'rebate_gateway'@'%';
 GRANT UPDATE ON rebate.pull_leases TO 'rebate_gateway'@'%';
 GRANT UPDATE ON rebate.refunds TO 'rebate_gateway'@'%';
-GRANT UPDATE ON rebate.unowned_tags TO 'rebate_gateway'@'%';
 GRANT UPDATE ON rebate.users TO 'rebate_gateway'@'%';
 GRANT UPDATE ON rebate.withdrawals TO 'rebate_gateway'@'%';
 GRANT DELETE ON rebate.adoptions TO 'rebate_gateway'@'%';

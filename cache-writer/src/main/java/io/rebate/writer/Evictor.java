@@ -9,7 +9,6 @@ import io.rebate.cache.redis.Redis;
 import io.rebate.core.message.Epoch;
 import io.rebate.core.message.Invalidation;
 import io.rebate.store.outbox.WriterTerm;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +82,7 @@ final class Evictor {
       Outdated outdated;
       try {
         outdated = new Outdated(keys, Invalidation.decode(invalidation));
-      } catch (UncheckedIOException e) {
+      } catch (RuntimeException e) {
         LOG.error("An invalidation is unreadable, so all that is cached is dropped", e);
         begin(term, Epoch.begin(epoch.primaries()));
         sent.add(feed.reset());

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rebate.core.message.Epoch;
+import io.rebate.core.message.FeedRecord;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Invalidation.AccountChange;
 import io.rebate.store.outbox.WriterTerm;
@@ -14,10 +15,13 @@ import io.rebate.writer.CacheWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 /** The cache-writer, as the query nodes see it. */
@@ -47,10 +51,9 @@ class WriterTest {
     }
     rig.b.get(balance(1));
 
+    eventually(
+        () -> rig.nodes().stream().allMatch(n -> n.get(balance(1)).number("availableFen") == 600));
     eventually(() -> writerMetric("rebate_writer_second_deletes_total{result=\"found\"}") > 0);
-    rig.awaitMarks();
-
-    assertThat(rig.nodes()).allMatch(node -> node.get(balance(1)).number("availableFen") == 600);
   }
 
   @Test
@@ -105,6 +108,44 @@ class WriterTest {
 
     assertThat(rig.a.get(balance(4)).number("pendingFen")).isEqualTo(7);
     assertThat(outboxRows()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"null", "{'id':-1}", "{'id':-2,'accounts':[null],'orders':[],'products':[]}"})
+  void aRowThatIsJsonButNoInvalidationIsPassed(String json) throws Exception {
+    byte[] garbage = json.replace('\'', '"').getBytes(UTF_8);
+    rig.execute("INSERT INTO outbox VALUES (2, 0, ?)", (Object) garbage);
+    rig.producer.send(new ProducerRecord<>(rig.kafka.topics().invalidations(), garbage)).get();
+
+    rig.awaitQuiet();
+
+    assertThat(outboxRows()).isZero();
+  }
+
+  @Test
+  void garbageOnTheEvictionsTopicCostsOnlyWhatANodeHolds() throws Exception {
+    rig.book(paid("F1", 6));
+    byte[] noise = new byte[7_000_000];
+    new Random(6).nextBytes(noise);
+    byte[] noEpoch = ("{\"atMillis\":" + System.currentTimeMillis() + "}").getBytes(UTF_8);
+    byte[] mark = FeedRecord.MARK.key();
+    byte[] eviction = FeedRecord.EVICTION.key();
+    byte[][][] keysAndValues = {
+      {null, null}, {mark, noEpoch}, {eviction, noise}, {eviction, {'{', '}'}}
+    };
+
+    for (byte[][] record : keysAndValues) {
+      double starts = rig.metric("rebate_cache_feed_starts_total");
+      rig.producer
+          .send(new ProducerRecord<>(rig.kafka.topics().evictions(), 0, 0L, record[0], record[1]))
+          .get();
+
+      eventually(() -> rig.metric("rebate_cache_feed_starts_total") >= starts + 2);
+      assertThat(rig.a.get(balance(6)).number("pendingFen")).isEqualTo(600);
+    }
+    rig.awaitQuiet();
+    eventually(() -> rig.a.get(balance(6)).tier().equals("local"));
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.rebate.core.message;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -11,6 +13,11 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 public record Epoch(String id, Set<String> primaries) {
   public static final Epoch WITHOUT_REDIS = new Epoch("none", Set.of());
+
+  public Epoch {
+    requireNonNull(id, "an epoch needs its id");
+    requireNonNull(primaries, "an epoch needs its primaries");
+  }
 
   public static Epoch begin(Set<String> primaries) {
     return new Epoch(Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36), primaries);

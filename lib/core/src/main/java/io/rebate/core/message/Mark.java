@@ -1,5 +1,7 @@
 package io.rebate.core.message;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 
 /**
@@ -9,4 +11,8 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
  * @param atMillis that time, on the cache-writer's clock
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Mark(long atMillis, Epoch epoch) {}
+public record Mark(long atMillis, Epoch epoch) {
+  public Mark {
+    requireNonNull(epoch, "a mark needs its epoch");
+  }
+}
