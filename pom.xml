@@ -41,6 +41,7 @@
     <kafka.version>4.2.2</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <nullaway.options/>
+    <fuzzing>false</fuzzing>
   </properties>
 
   <dependencyManagement>
@@ -130,6 +131,11 @@
         <groupId>com.auth0</groupId>
         <artifactId>java-jwt</artifactId>
         <version>4.6.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
       </dependency>
       <dependency>
         <groupId>com.github.ben-manes.caffeine</groupId>
@@ -269,6 +275,11 @@
             <argLine>-Duser.timezone=America/St_Johns -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <!-- A replay needs no instrumentation, which would slow the JVM's other tests. -->
+            <systemPropertyVariables>
+              <jazzer.hooks>${fuzzing}</jazzer.hooks>
+              <jazzer.instrument>io.rebate.**,com.fasterxml.jackson.core.**</jazzer.instrument>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -288,6 +299,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <properties>
+        <fuzzing>true</fuzzing>
+      </properties>
+    </profile>
+
     <profile>
       <id>bench</id>
       <modules>

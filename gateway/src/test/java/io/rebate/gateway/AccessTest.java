@@ -4,6 +4,7 @@ import static io.rebate.gateway.TestGateway.ADMIN;
 import static io.rebate.gateway.TestGateway.APP;
 import static io.rebate.gateway.TestGateway.INGEST;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.auth0.jwt.JWT;
 import com.auth0.jwt.algorithms.Algorithm;
@@ -11,12 +12,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.gateway.TestGateway.Answer;
 import io.rebate.gateway.api.Route;
 import io.rebate.service.auth.Role;
+import io.rebate.service.http.Paging;
+import io.rebate.store.Database;
+import io.vertx.core.http.HttpMethod;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -60,6 +67,8 @@ class AccessTest {
             Role.FINANCE,
             api.newKey("till", "finance"));
     String unsigned = token.sign(Algorithm.none());
+    String forged = token.sign(Algorithm.HMAC256("not-" + TestGateway.JWT_SECRET));
+    String stranger = token.withSubject("8").sign(signed);
     String expired = token.withExpiresAt(Instant.now().minusSeconds(5)).sign(signed);
 
     documentedRoles()
@@ -70,6 +79,8 @@ class AccessTest {
               api.call(null, method, path, "").expectProblem(401, "unauthorized");
               api.call(ADMIN + "x", method, path, "").expectProblem(401, "unauthorized");
               api.call(unsigned, method, path, "").expectProblem(401, "unauthorized");
+              api.call(forged, method, path, "").expectProblem(401, "unauthorized");
+              api.call(stranger, method, path, "").expectProblem(403, "forbidden");
               api.call(expired, method, path, "").expectProblem(401, "token_expired");
               keys.forEach(
                   (role, key) -> {
@@ -81,6 +92,37 @@ class AccessTest {
                     }
                   });
             });
+  }
+
+  @Test
+  void theGatewaysAccountCannotRewriteHistory() {
+    try (var own = new Database(api.gatewaysUrl, 1, Duration.ofSeconds(20));
+        Handle sql = own.jdbi().open()) {
+      Map.of("ledger", "id", "actions", "id", "rulebooks", "version", "adjustments", "user_id")
+          .forEach(
+              (table, key) -> {
+                assertThatThrownBy(() -> sql.execute("UPDATE %s SET %s = 1".formatted(table, key)))
+                    .hasMessageContaining("UPDATE command denied");
+                assertThatThrownBy(() -> sql.execute("DELETE FROM " + table))
+                    .hasMessageContaining("DELETE command denied");
+              });
+      // As the dry run of an import does.
+      sql.execute("CREATE TEMPORARY TABLE rehearsed LIKE imported");
+    }
+  }
+
+  @Test
+  void onEveryRouteAMadeUpCursorIsAPageOrA400() {
+    for (Route route : api.gateway.routes()) {
+      String path = route.path().replace("{network}", "native").replaceAll("\\{\\w+}", "7");
+      for (String position :
+          List.of("" + Long.MIN_VALUE, "\0'\n%", "\n\n" + Long.MIN_VALUE, "'\n😀\n-1")) {
+        if (route.method().equals(HttpMethod.GET)) {
+          Answer answer = api.get(path + "?number=1&cursor=" + Paging.cursorAfter(position));
+          assertThat(answer.status()).as("%s %s", path, position).isIn(200, 400, 404);
+        }
+      }
+    }
   }
 
   @Test

@@ -191,17 +191,20 @@ class JobsTest {
     }
   }
 
+  /** An idle source commits only when its poll of 10 s ends, so an empty page wakes it. */
   private void awaitCommitted(long offset) {
     try (Admin admin = Admin.create(kafka)) {
       SOON.until(
-          () ->
-              admin
-                  .listConsumerGroupOffsets(topics.ordersGroup())
-                  .partitionsToOffsetAndMetadata()
-                  .get()
-                  .values()
-                  .stream()
-                  .anyMatch(committed -> committed.offset() == offset));
+          () -> {
+            send("[]".getBytes(UTF_8));
+            return admin
+                .listConsumerGroupOffsets(topics.ordersGroup())
+                .partitionsToOffsetAndMetadata()
+                .get()
+                .values()
+                .stream()
+                .anyMatch(committed -> committed.offset() >= offset);
+          });
     }
   }
 

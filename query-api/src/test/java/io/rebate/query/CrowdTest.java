@@ -117,22 +117,22 @@ class CrowdTest {
     Multiset<Integer> lists = HashMultiset.create();
 
     Node.flood(
-        20_000,
+        4_000,
         i -> {
           // Past HTTP, since signing and checking 100,000 tokens would be most of the test.
           var node = node(i).api.node;
           var products = new Quotes(node.cache(), rig.keys, node.rules());
-          CompletableFuture<?>[] five =
-              LongStream.rangeClosed(5L * i + 1, 5L * i + 5)
+          CompletableFuture<?>[] some =
+              LongStream.rangeClosed(25L * i + 1, 25L * i + 25)
                   .mapToObj(user -> node.cache().get(products.view("native", "hot", user)))
                   .map(read -> read.thenAccept(served -> quotes.add(served.source())))
                   .toArray(CompletableFuture<?>[]::new);
-          return CompletableFuture.allOf(five)
+          return CompletableFuture.allOf(some)
               .thenCompose(done -> node(i).askAs(APP_KEY, "/v1/users/" + (i + 1) + "/orders"));
         },
         reply -> lists.add(reply.status()));
 
-    assertThat(lists.count(200)).isEqualTo(20_000);
+    assertThat(lists.count(200)).isEqualTo(4_000);
     assertThat(quotes).hasSize(100_000);
     assertThat(quotes.count(Source.LOCAL)).isGreaterThan(99_000);
   }

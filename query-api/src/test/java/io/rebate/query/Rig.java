@@ -47,7 +47,7 @@ final class Rig implements AutoCloseable {
   static final Instant MAY = Instant.parse("2024-05-01T00:00:00Z");
 
   private static final String JWT_SECRET = "the-secret-that-signs-the-tests-tokens";
-  private static final Algorithm SIGNER = Algorithm.HMAC256(JWT_SECRET);
+  static final Algorithm SIGNER = Algorithm.HMAC256(JWT_SECRET);
   private static final AtomicInteger RIGS = new AtomicInteger();
 
   final Settings settings;
@@ -71,6 +71,9 @@ final class Rig implements AutoCloseable {
     // The tests count reads, and a busy machine must not add any.
     values.putAll(Map.of("cache.check-interval", "P1D", "cache.lease-wait", "PT10S"));
     values.put("redis.timeout", "PT10S");
+    // Most tests wait for marks, and every consumer for its last fetch as it closes.
+    values.putAll(
+        Map.of("writer.mark-interval", "PT0.05S", "kafka.client.fetch.max.wait.ms", "100"));
     for (int i = 0; i < overrides.length; i += 2) {
       values.put(overrides[i], overrides[i + 1]);
     }

@@ -5,20 +5,15 @@ import static io.rebate.core.format.Fixtures.NOW;
 import static io.rebate.core.format.Fixtures.bytes;
 import static io.rebate.core.format.Fixtures.network;
 import static io.rebate.core.format.Fixtures.quoted;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.rebate.core.format.Storable.assertPrintable;
+import static io.rebate.core.format.Storable.assertStorable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
-import io.rebate.core.Limits;
 import io.rebate.core.format.Fixtures.Draft;
-import io.rebate.core.order.Facts;
-import io.rebate.core.order.Item;
-import io.rebate.core.order.OrderStatus;
-import io.rebate.core.order.Snapshot;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Whatever the bytes: no stray exception, nothing unfit accepted, and verdicts that repeat. */
@@ -118,7 +113,7 @@ class GarbageTest {
   }
 
   /** Returns how many rows were accepted. */
-  private static int check(Format format, byte[] payload, String what) {
+  static int check(Format format, byte[] payload, String what) {
     int accepted = 0;
     for (Object verdict : outcomes(format, payload, what)) {
       if (!(verdict instanceof Row row)) {
@@ -148,44 +143,5 @@ class GarbageTest {
     } catch (RuntimeException e) {
       throw new AssertionError(what, e);
     }
-  }
-
-  private static void assertStorable(Facts facts, String what) {
-    assertPrintable(facts.key().orderId(), Limits.ID_BYTES, what);
-    facts.attribution().tags().forEach(tag -> assertPrintable(tag, Limits.TAG_BYTES, what));
-    facts.refunds().forEach(refund -> assertPrintable(refund.id(), Limits.ID_BYTES, what));
-    Snapshot snapshot = facts.snapshot();
-    if (snapshot == null) {
-      return;
-    }
-    Item item = snapshot.item();
-    assertPrintable(snapshot.buyerNumber(), Limits.ID_BYTES, what);
-    Stream.of(item.id(), item.shopId(), item.categoryId(), snapshot.channel())
-        .forEach(name -> assertPrintable(name == null ? "" : name, Limits.NAME_BYTES, what));
-    String title = item.title() == null ? "" : item.title();
-    assertThat(UTF_8.newEncoder().canEncode(title)).as(what).isTrue();
-    assertThat(title.codePoints().count()).as(what).isLessThanOrEqualTo(Limits.TITLE_LENGTH);
-    assertThat(Stream.of(snapshot.paidFen(), snapshot.commissionFen()))
-        .as(what)
-        .allMatch(fen -> fen == null || (fen >= 0 && fen <= Limits.MAX_FEN));
-    assertThat(Stream.of(snapshot.createdAt(), snapshot.modifiedAt(), snapshot.confirmedAt()))
-        .as(what)
-        .allMatch(
-            time ->
-                time == null
-                    || (time.toString().startsWith("20")
-                        && !time.isAfter(NOW.plus(Limits.CLOCK_LEAD))));
-    assertThat(snapshot.confirmedAt() != null)
-        .as(what)
-        .isEqualTo(snapshot.status() == OrderStatus.CONFIRMED);
-  }
-
-  private static void assertPrintable(String text, int maxBytes, String what) {
-    assertThat(
-            UTF_8.newEncoder().canEncode(text)
-                && text.getBytes(UTF_8).length <= maxBytes
-                && text.chars().noneMatch(Character::isISOControl))
-        .as("%s: %s", what, text)
-        .isTrue();
   }
 }
