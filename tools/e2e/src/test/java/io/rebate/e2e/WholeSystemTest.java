@@ -25,6 +25,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -305,16 +306,30 @@ class WholeSystemTest {
                 kafka.topics().orders(network), null, at.toEpochMilli(), keyBytes, value)));
   }
 
-  /** A committed offset means "booked", and offsets are committed with a checkpoint. */
+  /**
+   * A committed offset means "booked", and offsets are committed with a checkpoint. An idle source
+   * does that only when its poll of 10 s ends, so an empty page wakes it.
+   */
   private static void checkpointAllInput() {
+    var ends = new HashMap<>(Maps.filterValues(group.endOffsets(partitions()), end -> end > 0));
     eventually(
         () -> {
           stack.flink().checkpoint(Job.ORDERS);
-          var ends = Maps.filterValues(group.endOffsets(partitions()), end -> end > 0);
-          assertThat(
-                  Maps.transformValues(
-                      group.committed(ends.keySet()), done -> done == null ? 0 : done.offset()))
-              .isEqualTo(ends);
+          ends.keySet().stream()
+              .map(
+                  each ->
+                      producer.send(
+                          new ProducerRecord<>(
+                              each.topic(), each.partition(), null, "[]".getBytes(UTF_8))))
+              .toList()
+              .forEach(Futures::getUnchecked);
+          var committed = group.committed(ends.keySet());
+          ends.entrySet()
+              .removeIf(
+                  end ->
+                      committed.get(end.getKey()) != null
+                          && committed.get(end.getKey()).offset() >= end.getValue());
+          assertThat(ends).isEmpty();
         });
   }
 
