@@ -3,6 +3,7 @@ package io.rebate.jobs;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Topics;
 import io.rebate.store.DeadLetter;
+import java.time.Duration;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.base.DeliveryGuarantee;
@@ -21,6 +22,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The jobs' sources and sinks. */
 final class Connectors {
+  /** Short, since a restart of the job waits for a write that hangs. The sink tries again. */
+  private static final Duration DEAD_LETTER_TIMEOUT = Duration.ofSeconds(5);
+
   private Connectors() {}
 
   /** Offsets are committed after a checkpoint, so all before a committed offset is booked. */
@@ -59,7 +63,7 @@ final class Connectors {
         .withQueryStatement(DeadLetter.INSERT, (statement, letter) -> letter.bind(statement))
         .withExecutionOptions(
             JdbcExecutionOptions.builder().withBatchSize(200).withBatchIntervalMs(100).build())
-        .buildAtLeastOnce(settings.mysql().options());
+        .buildAtLeastOnce(settings.mysql().options(DEAD_LETTER_TIMEOUT));
   }
 
   private static final class AsReceived implements KafkaRecordDeserializationSchema<Received> {

@@ -82,6 +82,6 @@ public final class Jobs {
         .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
         .set(
             RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
-            Duration.ofSeconds(10));
+            Duration.ofSeconds(2));
   }
 }

@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.connector.jdbc.JdbcConnectionOptions;
 import org.apache.flink.connector.jdbc.datasource.connections.JdbcConnectionProvider;
@@ -33,19 +34,20 @@ record MySql(String url) implements Serializable {
     }
   }
 
-  JdbcConnectionOptions options() {
+  JdbcConnectionOptions options(Duration timeout) {
     var options =
         new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
             .withUrl(url)
             .withDriverName(com.mysql.cj.jdbc.Driver.class.getName())
             .withConnectionCheckTimeoutSeconds(5);
-    Database.driverProperties(Database.BOOKING_TIMEOUT)
+    Database.driverProperties(timeout)
         .forEach((name, value) -> options.withProperty((String) name, (String) value));
     return options.build();
   }
 
   Session open() {
-    JdbcConnectionProvider provider = new SimpleJdbcConnectionProvider(options());
+    JdbcConnectionProvider provider =
+        new SimpleJdbcConnectionProvider(options(Database.BOOKING_TIMEOUT));
     Jdbi jdbi =
         Database.over(
             () -> {

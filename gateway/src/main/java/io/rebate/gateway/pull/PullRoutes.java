@@ -6,6 +6,7 @@ import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
 import io.rebate.service.auth.Role;
 import io.rebate.service.http.Problem;
+import io.rebate.store.Locking;
 import io.rebate.store.desk.ActionLog;
 import io.rebate.store.pull.Cursors;
 import io.rebate.store.pull.Gap;
@@ -50,7 +51,8 @@ public record PullRoutes(Jdbi jdbi) implements Routes {
 
   private Reply closeGap(Call call) {
     long id = call.number("id");
-    jdbi.useTransaction(
+    Locking.useTransaction(
+        jdbi,
         sql -> {
           if (!Gaps.close(sql, id)) {
             throw Problem.notFound("There is no such gap");

@@ -22,8 +22,8 @@ public final class Database implements AutoCloseable {
   public static final String NOW =
       "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(6)) DIV 1000)";
 
-  /** Long enough for the largest batch on a busy server. */
-  public static final Duration BOOKING_TIMEOUT = Duration.ofSeconds(20);
+  /** For each statement. A job learns only by this that a connection has gone silent. */
+  public static final Duration BOOKING_TIMEOUT = Duration.ofSeconds(10);
 
   private final HikariDataSource pool;
   private final Jdbi jdbi;

@@ -7,6 +7,7 @@ import dev.failsafe.RetryPolicy;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
+import io.rebate.store.Locking;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -57,7 +58,8 @@ public final class Books {
   public <T> Committed<T> transact(Function<Transaction, T> work) {
     return AGAIN_AFTER_A_RACE.get(
         () ->
-            jdbi.inTransaction(
+            Locking.inTransaction(
+                jdbi,
                 sql -> {
                   Transaction transaction = new Transaction(sql, rulebooks);
                   T result = work.apply(transaction);

@@ -1,5 +1,6 @@
 package io.rebate.store.desk;
 
+import io.rebate.store.Locking;
 import io.rebate.store.sql.Row;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -62,7 +63,8 @@ public final class DeadLetterTray {
 
   public void markReplayed(List<Long> ids, Instant at, String actor) {
     if (!ids.isEmpty()) {
-      jdbi.useTransaction(
+      Locking.useTransaction(
+          jdbi,
           sql -> {
             sql.createUpdate("UPDATE dead_letters SET replayed_at = :at WHERE id IN (<ids>)")
                 .bind("at", at.toEpochMilli())
