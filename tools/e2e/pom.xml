@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>rebate-e2e</artifactId>
-  <description>Whole-system tests and the independent model.</description>
+  <description>Whole-system tests, the independent model and the fault drill.</description>
 
   <dependencies>
     <dependency>
@@ -17,4 +17,18 @@
       <artifactId>rebate-cli</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>classpath</id>
+            <phase>generate-resources</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

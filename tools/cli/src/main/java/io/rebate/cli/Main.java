@@ -14,7 +14,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "rebate",
     description = "The back end of an affiliate cashback service.",
     synopsisSubcommandLabel = "COMMAND",
-    footer = "%nIn a checkout, `./rebate bench` runs the benchmarks.",
+    footer =
+        "%nIn a checkout, `./rebate drill` injects faults and `./rebate bench` measures speed.",
     subcommands = {
       UpCommand.class,
       SendCommand.class,
@@ -43,7 +44,12 @@ public final class Main {
   }
 
   public static CommandLine commandLine() {
-    return new CommandLine(new Main())
+    return commandLine(new Main());
+  }
+
+  /** Another command, with the same manners. */
+  public static CommandLine commandLine(Object root) {
+    return new CommandLine(root)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((e, args) -> wrongUsage(e))

@@ -142,17 +142,7 @@ final class Cashier {
     reports.add(
         new Story.Report(
             last.at().plusSeconds(1), Story.Stage.INVALID, false, last.paidFen(), 0L, null));
-    return new Story(
-        s.source(),
-        s.orderId(),
-        s.createdAt(),
-        s.product(),
-        s.described(),
-        s.channel(),
-        s.member(),
-        s.namedUser(),
-        reports,
-        s.refunds());
+    return s.withEvents(reports, s.refunds());
   }
 
   private void expect(String expected, HttpResponse<String> answer) {

@@ -115,7 +115,7 @@ class CorrectionsPropertyTest implements Import.Listener {
       case 0 -> reprice(any(known).createdAt());
       case 1 -> {
         Story story = any(known);
-        correct(Kind.REASSIGN, Selection.of(SaleBooks.key(story)), null, user);
+        correct(Kind.REASSIGN, Selection.of(Booked.key(story)), null, user);
         history.reassign(story, user);
       }
       case 2 -> {
@@ -137,7 +137,7 @@ class CorrectionsPropertyTest implements Import.Listener {
         List<Story> disputed =
             known.stream().filter(s -> history.verdict(s, end).disputed()).toList();
         Story story = any(disputed.isEmpty() ? known : disputed);
-        correct(Kind.CLEAR_DISPUTE, Selection.of(SaleBooks.key(story)), null, null);
+        correct(Kind.CLEAR_DISPUTE, Selection.of(Booked.key(story)), null, null);
         history.clearDispute(story);
       }
       default -> {
@@ -206,15 +206,7 @@ class CorrectionsPropertyTest implements Import.Listener {
         sale.stories().stream()
             .map(
                 s ->
-                    new Story(
-                        s.source(),
-                        s.orderId(),
-                        s.createdAt(),
-                        s.product(),
-                        s.described(),
-                        s.channel(),
-                        s.member(),
-                        s.namedUser(),
+                    s.withEvents(
                         s.reports().stream().filter(report -> report.at().isBefore(time)).toList(),
                         s.refunds().stream().filter(refund -> refund.at().isBefore(time)).toList()))
             .toList());

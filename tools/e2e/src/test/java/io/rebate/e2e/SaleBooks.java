@@ -12,10 +12,8 @@ import io.rebate.core.format.PayloadException;
 import io.rebate.core.format.Row;
 import io.rebate.core.money.Order;
 import io.rebate.core.money.Product;
-import io.rebate.core.money.Standing;
 import io.rebate.core.order.Item;
 import io.rebate.core.order.OrderKey;
-import io.rebate.core.order.Snapshot;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.e2e.model.Balance;
 import io.rebate.e2e.model.Verdict;
@@ -34,7 +32,6 @@ import io.rebate.store.desk.Users;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -128,10 +125,10 @@ final class SaleBooks implements AutoCloseable {
       Function<Story, Verdict> verdicts,
       Map<Long, Balance> balances,
       String what) {
-    List<OrderKey> keys = stories.stream().map(SaleBooks::key).toList();
+    List<OrderKey> keys = stories.stream().map(Booked::key).toList();
     Map<OrderKey, Order> orders = database.jdbi().withHandle(sql -> OrderTable.find(sql, keys));
     for (Story story : stories) {
-      assertThat(verdict(orders.get(key(story))))
+      assertThat(Booked.verdict(orders.get(Booked.key(story))))
           .as("%s: %s", what, story)
           .isEqualTo(verdicts.apply(story));
     }
@@ -143,22 +140,6 @@ final class SaleBooks implements AutoCloseable {
   @Override
   public void close() {
     database.close();
-  }
-
-  static OrderKey key(Story story) {
-    return new OrderKey(story.source().network(), story.orderId());
-  }
-
-  private static Verdict verdict(Order order) {
-    Snapshot snapshot = order.facts().snapshot();
-    Standing booked = order.booked();
-    return new Verdict(
-        order.owner() == null ? null : order.owner().userId(),
-        booked.settled() ? "settled" : snapshot.status().name().toLowerCase(Locale.ROOT),
-        booked.disputed(),
-        snapshot.paidFen(),
-        booked.rebateFen(),
-        booked.releaseAt());
   }
 
   Balance balance(long user) {

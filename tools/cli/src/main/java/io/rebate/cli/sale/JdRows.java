@@ -35,7 +35,7 @@ final class JdRows {
     return ORDER
         .deepCopy()
         .put("id", story.orderId())
-        .put("orderId", Long.parseLong(story.orderId().substring(3)) + 3_000_000_000_000_000L)
+        .put("orderId", Long.parseLong(story.buyerNumber()))
         .put("validCode", status(report.stage()))
         .put("skuFrozenNum", report.flagged() ? 1 : 0)
         .put("estimateCosPrice", yuan(report.paidFen()))

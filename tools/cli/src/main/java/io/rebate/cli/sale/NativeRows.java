@@ -22,6 +22,9 @@ final class NativeRows {
             .put("commissionFen", report.commissionFen())
             .put("itemId", story.product().id())
             .put("channel", story.channel());
+    if (!story.buyerNumber().equals(story.orderId())) {
+      row.put("parentId", story.buyerNumber());
+    }
     if (report.confirmedAt() != null) {
       row.put("confirmedAt", report.confirmedAt().toString());
     }

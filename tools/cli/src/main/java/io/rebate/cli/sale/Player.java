@@ -47,12 +47,18 @@ public final class Player {
             "categoryId", product.categoryId()));
   }
 
-  private void bind(Binding binding) {
+  public static String path(Binding binding) {
+    return Api.path("bindings", binding.source().network(), binding.tag());
+  }
+
+  public static Map<String, Object> body(Binding binding) {
     String user = Long.toString(binding.userId());
-    gateway.put(
-        Api.path("bindings", binding.source().network(), binding.tag()),
-        binding.from() == null
-            ? Map.of("userId", user)
-            : Map.of("userId", user, "from", binding.from()));
+    return binding.from() == null
+        ? Map.of("userId", user)
+        : Map.of("userId", user, "from", binding.from());
+  }
+
+  private void bind(Binding binding) {
+    gateway.put(path(binding), body(binding));
   }
 }

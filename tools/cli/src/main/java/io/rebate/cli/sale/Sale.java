@@ -15,9 +15,12 @@ public record Sale(Setup setup, List<Story> stories) {
    * @param seed 0 to 1,000,000
    */
   public static Sale generate(int seed, int orders, Instant end) {
+    return generate(seed, orders, Math.max(8, orders / 20), end);
+  }
+
+  public static Sale generate(int seed, int orders, int users, Instant end) {
     Random random = new Random(seed);
-    Market market =
-        new Market(seed, Math.max(8, orders / 20), end.truncatedTo(ChronoUnit.SECONDS), random);
+    Market market = new Market(seed, users, end.truncatedTo(ChronoUnit.SECONDS), random);
     List<Story> stories = new ArrayList<>();
     for (int i = 0; i < orders; i++) {
       stories.add(new Storyteller(market, random).tell(i));

@@ -46,6 +46,13 @@ public enum Source {
     };
   }
 
+  /** What the buyer of a single line sees. Only JD numbers it apart from the line. */
+  String buyerNumber(String orderId) {
+    return this == JD
+        ? Long.toString(Long.parseLong(orderId.substring(3)) + 3_000_000_000_000_000L)
+        : orderId;
+  }
+
   /** The others report a refund by changing the order's row. */
   boolean hasRefundEvents() {
     return this == TAOBAO || this == NATIVE;

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The life of one order line: all that its network ever says of it. The simulator has words of its
  * own, so that a model built on them shares nothing with the product.
  *
+ * @param buyerNumber what the buyer sees; the lines of one purchase share it
  * @param member the id in the link that the buyer followed, if it was a member's own
  * @param namedUser the user that a native event names outright
  * @param described false if the events give only the item's id, and leave the rest to the catalogue
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Story(
     Source source,
     String orderId,
+    String buyerNumber,
     Instant createdAt,
     Product product,
     boolean described,
@@ -24,6 +26,54 @@ public record Story(
     @Nullable Long namedUser,
     List<Report> reports,
     List<Refund> refunds) {
+
+  /** The only line of its purchase. */
+  public Story(
+      Source source,
+      String orderId,
+      Instant createdAt,
+      Product product,
+      boolean described,
+      String channel,
+      @Nullable Long member,
+      @Nullable Long namedUser,
+      List<Report> reports,
+      List<Refund> refunds) {
+    this(
+        source,
+        orderId,
+        source.buyerNumber(orderId),
+        createdAt,
+        product,
+        described,
+        channel,
+        member,
+        namedUser,
+        reports,
+        refunds);
+  }
+
+  /** Pinduoduo has no purchases of several lines. */
+  public Story withBuyerNumber(String number) {
+    return new Story(
+        source, orderId, number, createdAt, product, described, channel, member, namedUser, reports,
+        refunds);
+  }
+
+  public Story withEvents(List<Report> newReports, List<Refund> newRefunds) {
+    return new Story(
+        source,
+        orderId,
+        buyerNumber,
+        createdAt,
+        product,
+        described,
+        channel,
+        member,
+        namedUser,
+        newReports,
+        newRefunds);
+  }
 
   /** How far an order has come. */
   public enum Stage {

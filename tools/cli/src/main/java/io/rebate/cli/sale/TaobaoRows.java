@@ -38,7 +38,7 @@ final class TaobaoRows {
         ORDER
             .deepCopy()
             .put("trade_id", story.orderId())
-            .put("trade_parent_id", story.orderId())
+            .put("trade_parent_id", story.buyerNumber())
             .put("tk_status", status(report.stage()))
             .put("refund_tag", report.flagged() ? 1 : 0)
             .put("alipay_total_price", yuan(report.paidFen()))
@@ -78,7 +78,7 @@ final class TaobaoRows {
     return Json.MAPPER
         .createObjectNode()
         .put("tb_trade_id", story.orderId())
-        .put("tb_trade_parent_id", story.orderId())
+        .put("tb_trade_parent_id", story.buyerNumber())
         .put("tb_auction_title", story.product().title())
         .put("refund_suit_id", refund.id())
         .put("refund_status", status)

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import io.rebate.cli.flink.FlinkCluster;
 import io.rebate.cli.flink.Job;
+import io.rebate.cli.flink.Rollout;
 import io.rebate.servers.Server;
 import io.rebate.servers.ServerException;
 import io.rebate.service.settings.Settings;
@@ -41,7 +42,7 @@ public final class LocalStack implements AutoCloseable {
       folder.close();
       throw e;
     }
-    jobs = new LocalJobs(wiring.flink, plan.jobs(), wiring.settings, progress);
+    jobs = new LocalJobs(wiring.flink, plan.jobs(), wiring.jobSettings, progress);
     supervisor = new Supervisor(progress);
   }
 
@@ -113,13 +114,18 @@ public final class LocalStack implements AutoCloseable {
     jobs.cancel(job);
   }
 
-  /** A part's process, or the six of a Redis cluster, to stop, freeze or resume. */
+  /** A part's processes, such as the six of a Redis cluster, to stop, freeze or resume. */
   public List<Server> servers(Part part) {
     return List.copyOf(wiring.servers(part));
   }
 
   public FlinkCluster flink() {
     return wiring.flink.cluster();
+  }
+
+  /** What {@code rebate jobs} does. */
+  public Rollout rollout() {
+    return new Rollout(flink(), wiring.jobSettings, progress);
   }
 
   /** The address of a service, or of Flink's web UI. */

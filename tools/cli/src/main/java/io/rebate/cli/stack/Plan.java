@@ -17,6 +17,7 @@ import java.util.Map;
  * @param parts started at first; any other can be started later. MySQL and Kafka always are.
  * @param jobs deployed at first, if Flink is among the parts
  * @param variables settings for every part, as in the environment: {@code REBATE_NETWORKS}
+ * @param mysqlRelays for some parts, a port through which they reach MySQL in place of its own
  */
 public record Plan(
     Path folder,
@@ -25,7 +26,9 @@ public record Plan(
     boolean redisCluster,
     ImmutableSet<Part> parts,
     ImmutableSet<Job> jobs,
-    ImmutableMap<String, String> variables) {
+    ImmutableMap<String, String> variables,
+    boolean secondQueryNode,
+    ImmutableMap<Part, Integer> mysqlRelays) {
   public static final int PORTS = 50;
 
   /** Everything, at full size. */
@@ -37,6 +40,8 @@ public record Plan(
         false,
         ImmutableSet.copyOf(Part.values()),
         ImmutableSet.copyOf(Job.values()),
+        ImmutableMap.of(),
+        false,
         ImmutableMap.of());
   }
 
@@ -46,31 +51,63 @@ public record Plan(
   }
 
   public Plan withSize(Size newSize) {
-    return new Plan(folder, portBase, newSize, redisCluster, parts, jobs, variables);
+    return new Plan(
+        folder,
+        portBase,
+        newSize,
+        redisCluster,
+        parts,
+        jobs,
+        variables,
+        secondQueryNode,
+        mysqlRelays);
   }
 
   public Plan withRedisCluster(boolean cluster) {
-    return new Plan(folder, portBase, size, cluster, parts, jobs, variables);
+    return new Plan(
+        folder, portBase, size, cluster, parts, jobs, variables, secondQueryNode, mysqlRelays);
   }
 
   public Plan without(Part... left) {
     var rest = Sets.difference(parts, ImmutableSet.copyOf(left)).immutableCopy();
-    return new Plan(folder, portBase, size, redisCluster, rest, jobs, variables);
+    return new Plan(
+        folder, portBase, size, redisCluster, rest, jobs, variables, secondQueryNode, mysqlRelays);
   }
 
   /** Just these jobs, or none. */
   public Plan withJobs(Job... chosen) {
     var only = Sets.immutableEnumSet(Arrays.asList(chosen));
-    return new Plan(folder, portBase, size, redisCluster, parts, only, variables);
+    return new Plan(
+        folder, portBase, size, redisCluster, parts, only, variables, secondQueryNode, mysqlRelays);
   }
 
   public Plan withVariables(Map<String, String> more) {
     var all = ImmutableMap.<String, String>builder().putAll(variables).putAll(more);
-    return new Plan(folder, portBase, size, redisCluster, parts, jobs, all.buildKeepingLast());
+    return new Plan(
+        folder,
+        portBase,
+        size,
+        redisCluster,
+        parts,
+        jobs,
+        all.buildKeepingLast(),
+        secondQueryNode,
+        mysqlRelays);
+  }
+
+  public Plan withSecondQueryNode() {
+    return new Plan(
+        folder, portBase, size, redisCluster, parts, jobs, variables, true, mysqlRelays);
+  }
+
+  public Plan withMySqlRelays(Map<Part, Integer> ports) {
+    var relays = ImmutableMap.copyOf(ports);
+    return new Plan(
+        folder, portBase, size, redisCluster, parts, jobs, variables, secondQueryNode, relays);
   }
 
   /** A part's first port. Flink takes three, Kafka two and a Redis cluster twelve. */
-  int port(Part part) {
+  public int port(Part part) {
     return portBase
         + switch (part) {
           case GATEWAY -> 0;
@@ -81,6 +118,10 @@ public record Plan(
           case KAFKA -> 7;
           case REDIS -> 10;
         };
+  }
+
+  int secondQueryPort() {
+    return portBase + 9;
   }
 
   String url(Part part) {

@@ -18,8 +18,8 @@ final class ServiceProcess extends Server {
   private final Part part;
   private final Map<String, String> variables;
 
-  ServiceProcess(Plan plan, Part part, Map<String, String> variables) {
-    super(part.label(), plan.folder(), List.of(plan.port(part)));
+  ServiceProcess(Plan plan, Part part, String name, int port, Map<String, String> variables) {
+    super(name, plan.folder(), List.of(port));
     this.plan = plan;
     this.part = part;
     this.variables = variables;
@@ -44,7 +44,7 @@ final class ServiceProcess extends Server {
 
   @Override
   protected boolean answers() throws IOException {
-    URI ready = URI.create(plan.url(part) + "/health/ready");
+    URI ready = URI.create("http://" + address() + "/health/ready");
     var probe = (HttpURLConnection) ready.toURL().openConnection(Proxy.NO_PROXY);
     probe.setConnectTimeout(PROBE_MILLIS);
     probe.setReadTimeout(PROBE_MILLIS);

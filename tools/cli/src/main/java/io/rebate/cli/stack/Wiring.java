@@ -33,6 +33,9 @@ final class Wiring {
   final FlinkServer flink;
   final Settings settings;
 
+  /** The same, but for the way to MySQL. */
+  final Settings jobSettings;
+
   /** What a user or a command needs in order to reach the stack. */
   final Map<String, String> env = new LinkedHashMap<>();
 
@@ -65,7 +68,8 @@ final class Wiring {
     addChosen(load(plan.variables()), plan.variables());
     Map<String, String> variables = variables(plan);
     settings = load(variables);
-    flink = new FlinkServer(plan, Map.copyOf(variables));
+    jobSettings = load(variablesOf(Part.FLINK, plan, variables));
+    flink = new FlinkServer(plan, variablesOf(Part.FLINK, plan, variables));
 
     servers.put(Part.MYSQL, List.of(mysql));
     servers.put(Part.REDIS, redisNodes);
@@ -73,11 +77,7 @@ final class Wiring {
     servers.put(Part.FLINK, List.of(flink));
     variables.put("CLASSPATH", servicesClasspath());
     for (Part part : ImmutableList.of(Part.CACHE_WRITER, Part.QUERY_API, Part.GATEWAY)) {
-      var own = new HashMap<>(variables);
-      if (part == Part.QUERY_API) {
-        own.put("REBATE_MYSQL_URL", readerUrl());
-      }
-      servers.put(part, List.of(new ServiceProcess(plan, part, own)));
+      servers.put(part, services(part, plan, variablesOf(part, plan, variables)));
     }
   }
 
@@ -90,7 +90,8 @@ final class Wiring {
     if (part == Part.REDIS && redisCluster != null) {
       redisCluster.start();
     } else {
-      servers(part).forEach(Server::start);
+      servers(part).forEach(Server::launch);
+      servers(part).forEach(Server::awaitReady);
     }
   }
 
@@ -138,6 +139,32 @@ final class Wiring {
     variables.put("REBATE_WRITER_PORT", String.valueOf(plan.port(Part.CACHE_WRITER)));
     variables.put("REBATE_QUERY_MYSQL_URL", readerUrl());
     return variables;
+  }
+
+  private Map<String, String> variablesOf(Part part, Plan plan, Map<String, String> common) {
+    var own = new HashMap<>(common);
+    if (part == Part.QUERY_API) {
+      own.put("REBATE_MYSQL_URL", readerUrl());
+    }
+    Integer relay = plan.mysqlRelays().get(part);
+    if (relay != null) {
+      for (String name : List.of("REBATE_MYSQL_URL", "REBATE_QUERY_MYSQL_URL")) {
+        own.computeIfPresent(
+            name, (unused, url) -> url.replace(mysql.address(), Ports.HOST + ":" + relay));
+      }
+    }
+    return own;
+  }
+
+  private static List<Server> services(Part part, Plan plan, Map<String, String> variables) {
+    var first = new ServiceProcess(plan, part, part.label(), plan.port(part), variables);
+    if (part != Part.QUERY_API || !plan.secondQueryNode()) {
+      return List.of(first);
+    }
+    int port = plan.secondQueryPort();
+    var own = new HashMap<>(variables);
+    own.put("REBATE_QUERY_PORT", String.valueOf(port));
+    return List.of(first, new ServiceProcess(plan, part, part.label() + "-2", port, own));
   }
 
   private String servicesClasspath() {

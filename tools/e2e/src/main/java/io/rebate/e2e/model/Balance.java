@@ -4,7 +4,7 @@ package io.rebate.e2e.model;
 public record Balance(long pendingFen, long availableFen) {
   public static final Balance ZERO = new Balance(0, 0);
 
-  Balance plus(Balance other) {
+  public Balance plus(Balance other) {
     return new Balance(pendingFen + other.pendingFen, availableFen + other.availableFen);
   }
 }

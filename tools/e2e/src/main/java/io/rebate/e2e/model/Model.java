@@ -1,5 +1,7 @@
 package io.rebate.e2e.model;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.rebate.cli.sale.Setup;
 import io.rebate.cli.sale.Setup.Binding;
 import io.rebate.cli.sale.Setup.Product;
@@ -26,16 +28,38 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Model {
   private final Setup setup;
-  private final Map<Tag, Binding> bindings = new HashMap<>();
+  private final ListMultimap<Tag, Span> bindings = ArrayListMultimap.create();
+  private final Map<Purchase, Long> claims = new HashMap<>();
 
   private record Tag(Source source, @Nullable String text) {}
+
+  private record Purchase(Source source, String buyerNumber) {}
+
+  /** A user has a tag for the orders created in this time, its end excluded. */
+  private record Span(long userId, Instant from, Instant until) {}
 
   /** Who has an order, and through which tag if it named nobody. */
   record Holder(long userId, @Nullable String tag) {}
 
   public Model(Setup setup) {
     this.setup = setup;
-    setup.bindings().forEach(b -> bindings.put(new Tag(b.source(), b.tag()), b));
+    for (Binding b : setup.bindings()) {
+      Instant from = Objects.requireNonNullElse(b.from(), Instant.MIN);
+      bindings.put(new Tag(b.source(), b.tag()), new Span(b.userId(), from, Instant.MAX));
+    }
+  }
+
+  /** A tag is unbound at a time, and bound to another user. Earlier orders stay where they were. */
+  public void passOn(Source source, String tag, Instant at, long userId) {
+    List<Span> spans = bindings.get(new Tag(source, tag));
+    Span open = spans.remove(spans.size() - 1);
+    spans.add(new Span(open.userId(), open.from(), at));
+    spans.add(new Span(userId, at, Instant.MAX));
+  }
+
+  /** The user gets each line of the purchase that nobody else has a right to. */
+  public void claim(Source source, String buyerNumber, long userId) {
+    claims.put(new Purchase(source, buyerNumber), userId);
   }
 
   /** Of every user in the setup, once all the stories are told. */
@@ -98,8 +122,7 @@ public final class Model {
 
   /** Hands a tag's binding to another user. */
   void rebind(Source source, String tag, long userId) {
-    Binding was = Objects.requireNonNull(bindings.get(new Tag(source, tag)));
-    bindings.put(new Tag(source, tag), new Binding(source, tag, userId, was.from(), was.late()));
+    bindings.get(new Tag(source, tag)).replaceAll(was -> new Span(userId, was.from(), was.until()));
   }
 
   @Nullable Holder holder(Story story) {
@@ -110,13 +133,14 @@ public final class Model {
     String personal = story.member() == null ? null : source.personalTag(story.member());
     for (Tag tag :
         List.of(new Tag(source, personal), new Tag(source, source.channelTag(story.channel())))) {
-      Binding binding = bindings.get(tag);
-      if (binding != null
-          && (binding.from() == null || !binding.from().isAfter(story.createdAt()))) {
-        return new Holder(binding.userId(), binding.tag());
+      for (Span span : bindings.get(tag)) {
+        if (!span.from().isAfter(story.createdAt()) && span.until().isAfter(story.createdAt())) {
+          return new Holder(span.userId(), tag.text());
+        }
       }
     }
-    return null;
+    Long claimant = claims.get(new Purchase(source, story.buyerNumber()));
+    return claimant == null ? null : new Holder(claimant, null);
   }
 
   Rule rule(Story story, long user) {

@@ -85,6 +85,7 @@ public final class Till {
       return "order_taken";
     }
     claimants.put(orderId, user);
+    model.claim(story.source(), story.buyerNumber(), user);
     return OK;
   }
 
@@ -129,8 +130,7 @@ public final class Till {
   }
 
   public Verdict verdict(Story story) {
-    Long claimant = claimants.get(story.orderId());
-    return model.verdict(claimant == null ? story : naming(claimant, story), now);
+    return model.verdict(story, now);
   }
 
   public Purse purse(long user) {
@@ -156,19 +156,5 @@ public final class Till {
         .filter(slip -> slip.getKey().user() == user && among.contains(status(slip.getKey())))
         .mapToLong(Map.Entry::getValue)
         .sum();
-  }
-
-  private static Story naming(long user, Story s) {
-    return new Story(
-        s.source(),
-        s.orderId(),
-        s.createdAt(),
-        s.product(),
-        s.described(),
-        s.channel(),
-        s.member(),
-        user,
-        s.reports(),
-        s.refunds());
   }
 }

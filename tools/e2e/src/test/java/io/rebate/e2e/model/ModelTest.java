@@ -23,18 +23,18 @@ class ModelTest {
   private static final Instant DAY_8 = DAY_1.plus(Duration.ofDays(7));
   private static final Setup.Product CUP =
       new Setup.Product(Source.TAOBAO, "1", "杯", "7", "8", 100, 500);
-  private static final Model MODEL =
-      new Model(
-          new Setup(
-              List.of(5L),
-              Map.of(),
-              List.of(new Setup.Binding(Source.TAOBAO, "special:9", 5, null, false)),
-              List.of(CUP),
-              List.of(
-                  new Setup.Rulebook(
-                      Instant.EPOCH,
-                      List.of(new Setup.Rule("all", Map.of(), 6_000, null, Duration.ofDays(7))),
-                      Map.of()))));
+  private static final Setup SETUP =
+      new Setup(
+          List.of(5L),
+          Map.of(),
+          List.of(new Setup.Binding(Source.TAOBAO, "special:9", 5, null, false)),
+          List.of(CUP),
+          List.of(
+              new Setup.Rulebook(
+                  Instant.EPOCH,
+                  List.of(new Setup.Rule("all", Map.of(), 6_000, null, Duration.ofDays(7))),
+                  Map.of())));
+  private static final Model MODEL = new Model(SETUP);
 
   @Test
   void rebateIsTheShareRoundedDownAndAvailableAfterTheHold() {
@@ -53,6 +53,29 @@ class ModelTest {
     assertThat(MODEL.verdict(story(false, open), DAY_8).balance()).isEqualTo(new Balance(388, 0));
     assertThat(MODEL.verdict(story(true, done, open), DAY_8).balance())
         .isEqualTo(new Balance(0, 268));
+  }
+
+  @Test
+  void tagThatIsPassedOnLeavesEarlierOrdersWhereTheyWere() {
+    Model before = new Model(SETUP);
+    before.passOn(Source.TAOBAO, "special:9", DAY_1, 6);
+    Model after = new Model(SETUP);
+    after.passOn(Source.TAOBAO, "special:9", DAY_1.plusMillis(1), 6);
+    assertThat(before.verdict(story(false), DAY_8).userId()).isEqualTo(6);
+    assertThat(after.verdict(story(false), DAY_8).userId()).isEqualTo(5);
+  }
+
+  @Test
+  void claimTakesEachLineOfItsPurchaseThatHasNoOwner() {
+    Model model = new Model(SETUP);
+    Story owned = story(false).withBuyerNumber("P");
+    Story lost =
+        new Story(
+            Source.TAOBAO, "B", DAY_1, CUP, true, "3", null, null, owned.reports(), List.of());
+    model.claim(Source.TAOBAO, "P", 6);
+    assertThat(model.verdict(owned, DAY_8).userId()).isEqualTo(5);
+    assertThat(model.verdict(lost, DAY_8).userId()).isNull();
+    assertThat(model.verdict(lost.withBuyerNumber("P"), DAY_8).userId()).isEqualTo(6);
   }
 
   @Test
