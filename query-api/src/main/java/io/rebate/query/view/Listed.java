@@ -50,9 +50,13 @@ record Listed(String place, ShownOrder.Status status, @JsonValue @JsonRawValue S
   static OrderPosition position(String place) {
     Matcher parts = PLACE.matcher(place);
     checkArgument(parts.matches());
-    return new OrderPosition(
-        Entry.score(place),
-        new String(HEX.parseHex(parts.group(1)), UTF_8),
-        new String(HEX.parseHex(parts.group(2)), UTF_8));
+    var position =
+        new OrderPosition(
+            Entry.score(place),
+            new String(HEX.parseHex(parts.group(1)), UTF_8),
+            new String(HEX.parseHex(parts.group(2)), UTF_8));
+    // Bytes that are not UTF-8 would be one place in Redis and another in MySQL.
+    checkArgument(place(position).equals(place));
+    return position;
   }
 }

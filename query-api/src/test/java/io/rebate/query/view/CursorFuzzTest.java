@@ -26,10 +26,12 @@ class CursorFuzzTest {
   }
 
   static Stream<byte[]> orderList() {
+    String start = Listed.place(OrderPosition.LOWEST);
     return Stream.of(
-            OrderPosition.LOWEST,
-            OrderPosition.HIGHEST,
-            new OrderPosition(1_794_326_407_000L, "jd", "订单1"))
-        .map(position -> Listed.place(position).getBytes(UTF_8));
+            start,
+            start + "ff",
+            Listed.place(OrderPosition.HIGHEST),
+            Listed.place(new OrderPosition(1_794_326_407_000L, "jd", "订单1")))
+        .map(place -> place.getBytes(UTF_8));
   }
 }

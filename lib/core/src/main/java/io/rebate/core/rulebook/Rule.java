@@ -3,7 +3,7 @@ package io.rebate.core.rulebook;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.google.common.base.Utf8;
+import io.rebate.core.Check;
 import io.rebate.core.Limits;
 import io.rebate.core.money.Bps;
 import io.rebate.core.money.Terms;
@@ -17,9 +17,7 @@ public record Rule(
   private static final Duration MAX_HOLD = Duration.ofDays(3650);
 
   public Rule {
-    checkArgument(id != null && !id.isBlank(), "id is required");
-    checkArgument(
-        Utf8.encodedLength(id) <= Limits.ID_BYTES, "id is over %s bytes", Limits.ID_BYTES);
+    Check.requiredId("id", id, Limits.ID_BYTES);
     checkArgument(shareBps != null, "shareBps is required");
     checkArgument(shareBps >= 0 && shareBps <= Bps.WHOLE, "shareBps must be 0 to %s", Bps.WHOLE);
     checkArgument(

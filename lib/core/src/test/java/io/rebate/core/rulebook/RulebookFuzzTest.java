@@ -51,6 +51,7 @@ class RulebookFuzzTest {
     String last = "{'id':'rest','shareBps':6000,'hold':'P15D'}";
     return Stream.of(
             "{'rules':[" + last + "]}",
+            "{'rules':[" + last.replace("rest", "a\\u0000") + "]}",
             "{'rules':[{'id':'sale','match':{'network':'jd','itemId':1,'shopId':'铺','categoryId':'c',"
                 + "'from':'2026-11-11T00:00:00+08:00','until':'2026-11-12T00:00:00.001Z'},"
                 + "'shareBps':'9000','capFen':5000,'hold':'PT1.5S'},"
