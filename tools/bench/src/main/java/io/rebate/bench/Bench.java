@@ -2,6 +2,7 @@ package io.rebate.bench;
 
 import io.rebate.bench.book.BookBench;
 import io.rebate.bench.imports.ImportBench;
+import io.rebate.bench.overload.OverloadBench;
 import io.rebate.bench.read.PagesBench;
 import io.rebate.bench.read.ReadableBench;
 import io.rebate.bench.settle.SettleBench;
@@ -37,6 +38,7 @@ public final class Bench implements Callable<Integer> {
     BENCHMARKS.put("readable", ReadableBench::run);
     BENCHMARKS.put("pages", PagesBench::run);
     BENCHMARKS.put("import", scale -> List.of(ImportBench.run(scale)));
+    BENCHMARKS.put("overload", OverloadBench::run);
   }
 
   @Parameters(paramLabel = "NAME", description = "The benchmarks to run; by default, all.")

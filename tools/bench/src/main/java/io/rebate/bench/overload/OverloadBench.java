@@ -1,0 +1,118 @@
+package io.rebate.bench.overload;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.rebate.bench.Result;
+import io.rebate.bench.Scale;
+import io.rebate.cli.flink.Job;
+import io.rebate.cli.stack.LocalStack;
+import io.rebate.cli.stack.Part;
+import io.rebate.cli.stack.Plan;
+import io.rebate.servers.Size;
+import io.rebate.servers.Wait;
+import io.rebate.store.Database;
+import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Jdbi;
+
+/**
+ * Finds what each service holds, and offers it three times that. It fails unless every refusal is
+ * clean, the heap stays flat, the service recovers, and all that was accepted is booked.
+ */
+public final class OverloadBench {
+  static final int FACTOR = 3;
+
+  private static final int ROWS_PER_CALL = 50;
+  private static final String ROW =
+      """
+      {"orderId": "%1$d", "userId": "%1$d", "status": "paid", "paidFen": 1000, "commissionFen": 100, \
+      "title": "%2$s", "createdAt": "%3$s", "modifiedAt": "%3$s"}
+      """;
+
+  private OverloadBench() {}
+
+  public static List<Result> run(Scale scale) throws Exception {
+    // A small local tier is full before the heap is first measured.
+    Plan plan =
+        Plan.scratch()
+            .withSize(Size.FULL)
+            .without(Part.FLINK)
+            .withJobs(Job.ORDERS)
+            .withVariables(Map.of("REBATE_CACHE_LOCAL_MEGABYTES", "8"));
+    try (var stack = LocalStack.start(plan);
+        var database = new Database(stack.settings().mysql().url(), 2, Duration.ofMinutes(1))) {
+      List<Result> results = new ArrayList<>();
+      try (var reads = new Callers(stack, Part.QUERY_API, OverloadBench::miss)) {
+        results.addAll(overload(reads));
+      }
+      results.addAll(new WriterFlood(stack, database.jdbi()).run());
+      Instant at = Instant.now();
+      try (var callbacks = new Callers(stack, Part.GATEWAY, number -> callback(number, at))) {
+        results.addAll(overload(callbacks));
+        stack.start(Part.FLINK);
+        awaitBooked(database.jdbi(), callbacks.served());
+      }
+      return results;
+    }
+  }
+
+  static Result result(Part part, String name, String unit, double value) {
+    return Result.of(part.label() + "-" + name, unit, List.of(value), List.of());
+  }
+
+  /** No user is asked for twice. */
+  private static Callers.Request miss(int number) {
+    return new Callers.Request("/v1/users/" + number + "/balance", null);
+  }
+
+  /** One new order and its repeats: to the gateway they are all the same, and booking is quick. */
+  private static Callers.Request callback(int number, Instant at) {
+    String row = ROW.formatted(number, "x".repeat(120), at);
+    return new Callers.Request("/v1/callbacks/native", Buffer.buffer(row.repeat(ROWS_PER_CALL)));
+  }
+
+  private static List<Result> overload(Callers callers) throws Exception {
+    Part part = callers.part;
+    callers.inTurn("warm-up", 10);
+    double held = callers.inTurn("capacity", 4).servedPerSecond();
+    callers.offer("first burst", FACTOR * held, 6).join();
+    var heap = new Heap(callers.pid);
+    var burst = callers.offer("overload", FACTOR * held, 12);
+    Thread.sleep(10_000);
+    heap.underLoad();
+    Callers.Tally overload = burst.join();
+    Callers.Tally after = callers.offer("afterwards", held / 3, 3).join();
+    checkState(after.lastRefusalSeconds() < 2, "%s has not recovered: %s", part.label(), after);
+    List<Result> results = new ArrayList<>();
+    results.add(result(part, "holds", "calls/s", held));
+    results.add(result(part, "offered", "calls/s", overload.sentPerSecond()));
+    results.add(result(part, "served", "calls/s", overload.servedPerSecond()));
+    results.add(result(part, "answer", "ms at p99", overload.p99Millis()));
+    results.add(
+        result(part, "recovery", "s", overload.overrunSeconds() + after.lastRefusalSeconds()));
+    results.addAll(heap.checkFlat(part));
+    return results;
+  }
+
+  private static void awaitBooked(Jdbi jdbi, BitSet accepted) {
+    int count = accepted.cardinality();
+    Wait.until(
+        "every accepted order is booked",
+        Duration.ofMinutes(3),
+        () -> {
+          Thread.sleep(2000);
+          jdbi.useHandle(
+              sql ->
+                  sql.select("SELECT order_id FROM orders")
+                      .mapTo(String.class)
+                      .forEach(id -> accepted.clear(Integer.parseInt(id))));
+          return accepted.isEmpty();
+        });
+    System.err.println("all " + count + " accepted orders are booked");
+  }
+}
