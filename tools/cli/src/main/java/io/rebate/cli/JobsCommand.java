@@ -1,9 +1,9 @@
 package io.rebate.cli;
 
 import io.rebate.cli.flink.FlinkCluster;
-import io.rebate.cli.flink.FlinkCluster.Run;
 import io.rebate.cli.flink.Job;
 import io.rebate.cli.flink.Rollout;
+import io.rebate.service.flink.Run;
 import io.rebate.service.settings.Settings;
 import io.rebate.service.settings.SettingsException;
 import java.nio.file.Path;

@@ -14,6 +14,7 @@ import io.rebate.cli.sale.Sale;
 import io.rebate.cli.sale.Step;
 import io.rebate.servers.Home;
 import io.rebate.servers.Server;
+import io.rebate.service.flink.Run;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileSystem;
@@ -76,7 +77,7 @@ class ProductionTest {
   static void theBooksAreRightAndNoPasswordShows() throws IOException {
     assertThat(site.succeed("audit")).contains(" 0 mismatches");
     var pages = new ArrayList<>(List.of("/jobmanager/config", "/jobmanager/environment", "/jars"));
-    for (FlinkCluster.Run run : cluster.runs()) {
+    for (Run run : cluster.runs()) {
       Stream.of("", "/config", "/plan", "/exceptions", "/jobmanager/config", "/checkpoints/config")
           .forEach(page -> pages.add("/jobs/" + run.id() + page));
     }
@@ -136,7 +137,7 @@ class ProductionTest {
     load.forEachRemaining(player::play);
 
     assertThat(site.command("jobs", "restore", savepoint + "-lost").exit()).isEqualTo(1);
-    assertThat(cluster.runs()).allMatch(FlinkCluster.Run::hasEnded);
+    assertThat(cluster.runs()).allMatch(Run::hasEnded);
     site.succeed("jobs", "restore", savepoint, "--parallelism=1");
 
     assertThat(restored().path("external_path").asText()).isEqualTo(savepoint);

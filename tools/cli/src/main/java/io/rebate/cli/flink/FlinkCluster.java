@@ -1,16 +1,17 @@
 package io.rebate.cli.flink;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.rebate.servers.Wait;
+import io.rebate.service.flink.FlinkException;
+import io.rebate.service.flink.FlinkRest;
+import io.rebate.service.flink.Operation;
+import io.rebate.service.flink.Run;
 import io.rebate.service.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,36 +26,11 @@ public final class FlinkCluster {
   /** Writing or reading a large state takes long. */
   private static final Duration STATE_LIMIT = Duration.ofMinutes(30);
 
-  private static final ImmutableSet<String> ENDED =
-      ImmutableSet.of("FINISHED", "CANCELED", "FAILED");
-
-  /** One submission of a job. */
-  public record Run(
-      String id,
-      String name,
-      String state,
-      Instant started,
-      int placedTasks,
-      int runningTasks,
-      int tasks) {
-    public boolean hasEnded() {
-      return ENDED.contains(state);
-    }
-
-    boolean isPlaced() {
-      return tasks > 0 && placedTasks == tasks;
-    }
-
-    boolean isWhole() {
-      return state.equals("RUNNING") && tasks > 0 && runningTasks == tasks;
-    }
-  }
-
-  private final Rest rest;
+  private final FlinkRest rest;
   private final Jars jars;
 
   public FlinkCluster(String url) {
-    rest = new Rest(url);
+    rest = new FlinkRest(url, LIMIT);
     jars = new Jars(rest);
   }
 
@@ -64,19 +40,7 @@ public final class FlinkCluster {
 
   /** Every job that the cluster remembers, newest first. */
   public List<Run> runs() {
-    return Streams.stream(rest.get("/jobs/overview").path("jobs"))
-        .map(
-            job ->
-                new Run(
-                    job.path("jid").asText(),
-                    job.path("name").asText(),
-                    job.path("state").asText(),
-                    Instant.ofEpochMilli(job.path("start-time").asLong()),
-                    job.at("/tasks/initializing").asInt() + job.at("/tasks/running").asInt(),
-                    job.at("/tasks/running").asInt(),
-                    job.at("/tasks/total").asInt()))
-        .sorted(Comparator.comparing(Run::started).thenComparing(Run::id).reversed())
-        .toList();
+    return Run.all(rest);
   }
 
   public Optional<Run> active(Job job) {
@@ -245,22 +209,18 @@ public final class FlinkCluster {
 
   private String save(Run run, String call, Map<String, String> request) {
     JsonNode receipt = rest.send("POST", "/jobs/" + run.id() + "/" + call, request);
-    return outcome("savepoint", "/jobs/" + run.id() + "/savepoints", receipt)
-        .path("location")
-        .asText();
+    return Objects.requireNonNull(
+        outcome("savepoint", "/jobs/" + run.id() + "/savepoints", receipt).location());
   }
 
   /** Waits for what Flink does in the background. */
-  private JsonNode outcome(String what, String path, JsonNode receipt) {
+  private Operation outcome(String what, String path, JsonNode receipt) {
     String status = path + "/" + receipt.path("request-id").asText();
     Wait.until(
-        "the " + what + " is complete",
-        STATE_LIMIT,
-        () -> !rest.get(status).at("/status/id").asText().equals("IN_PROGRESS"));
-    JsonNode outcome = rest.get(status).path("operation");
-    JsonNode failure = outcome.findPath("stack-trace");
-    if (!failure.isMissingNode()) {
-      throw new FlinkException("the " + what + " failed: " + FlinkException.gist(failure.asText()));
+        "the " + what + " is complete", STATE_LIMIT, () -> Operation.at(rest, status).ended());
+    Operation outcome = Operation.at(rest, status);
+    if (outcome.failure() != null) {
+      throw new FlinkException("the " + what + " failed: " + outcome.failure());
     }
     return outcome;
   }

@@ -3,13 +3,15 @@ package io.rebate.cli.flink;
 import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
+import io.rebate.service.flink.FlinkException;
+import io.rebate.service.flink.FlinkRest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 
 /** The jars on the web UI's Submit page. Each is named by its content, and so is there once. */
-record Jars(Rest rest) {
+record Jars(FlinkRest rest) {
   /** Returns the jar's id. */
   String upload(Path jar) {
     String name = "rebate-jobs-" + checksum(jar) + ".jar";

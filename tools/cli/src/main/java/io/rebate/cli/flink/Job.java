@@ -1,5 +1,6 @@
 package io.rebate.cli.flink;
 
+import io.rebate.service.flink.Run;
 import io.rebate.service.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,10 @@ public enum Job {
 
   /** The name that Flink shows. */
   public String jobName() {
-    return "rebate-" + word();
+    return switch (this) {
+      case ORDERS -> Run.ORDERS;
+      case SETTLEMENT -> Run.SETTLEMENT;
+    };
   }
 
   List<String> arguments(Settings settings, Map<String, String> chosen) {

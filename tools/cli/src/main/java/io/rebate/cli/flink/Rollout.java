@@ -1,8 +1,9 @@
 package io.rebate.cli.flink;
 
 import com.google.common.collect.Maps;
-import io.rebate.cli.flink.FlinkCluster.Run;
 import io.rebate.servers.ServerException;
+import io.rebate.service.flink.FlinkException;
+import io.rebate.service.flink.Run;
 import io.rebate.service.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,11 +1,12 @@
 package io.rebate.cli.stack;
 
 import io.rebate.cli.flink.FlinkCluster;
-import io.rebate.cli.flink.FlinkException;
 import io.rebate.cli.flink.Job;
 import io.rebate.cli.flink.Launch;
 import io.rebate.servers.Folders;
 import io.rebate.servers.Home;
+import io.rebate.service.flink.FlinkException;
+import io.rebate.service.flink.Run;
 import io.rebate.service.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,8 +57,7 @@ final class LocalJobs {
   synchronized void deploy() {
     Map<Job, String> submitted = new EnumMap<>(Job.class);
     for (Job job : wanted) {
-      submitted.put(
-          job, cluster.active(job).map(FlinkCluster.Run::id).orElseGet(() -> resume(job)));
+      submitted.put(job, cluster.active(job).map(Run::id).orElseGet(() -> resume(job)));
     }
     submitted.forEach(this::await);
   }
