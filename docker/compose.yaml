@@ -196,6 +196,9 @@ services:
       <<: [*settings, *keys]
       REBATE_INGEST_KEY: ${REBATE_INGEST_KEY:?}
       REBATE_MYSQL_URL: jdbc:mysql://rebate_gateway:${MYSQL_GATEWAY_PASSWORD:?}@mysql/rebate?sslMode=REQUIRED
+      REBATE_QUERY_URL: http://query-api:8081
+      REBATE_FLINK_URL: http://jobmanager:8081
+      REBATE_FLINK_WEB_URL: http://127.0.0.1:18083
       JAVA_OPTS: -Xmx768m
     ports: ["127.0.0.1:18080:8080"]
     healthcheck: {<<: *probe, test: "wget -qO /dev/null http://127.0.0.1:8080/health/ready"}

@@ -16,6 +16,7 @@ import io.rebate.store.desk.DeadLetterTray;
 import io.rebate.store.desk.DeadLetterTray.Letter;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +46,16 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
   }
 
   /** The letters to replay: those named, else those that wait. */
-  record Choice(@Nullable List<Long> ids, @Nullable String network, @Nullable String cursor) {
+  record Choice(
+      @Nullable List<Long> ids,
+      @Nullable String network,
+      @Nullable String reason,
+      @Nullable String cursor) {
     Choice {
       if (ids != null) {
-        checkArgument(network == null && cursor == null, "ids cannot go with network or cursor");
+        checkArgument(
+            network == null && reason == null && cursor == null,
+            "ids cannot go with network, reason or cursor");
         checkArgument(ids.size() <= Paging.MAX_LIMIT, "ids holds over %s", Paging.MAX_LIMIT);
         ids.forEach(id -> Check.range("each of ids", id, 1, Long.MAX_VALUE));
       }
@@ -59,6 +66,10 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
   public List<Route> routes() {
     return List.of(
         Route.get("/v1/dead-letters", Set.of(), this::list),
+        Route.get(
+            "/v1/dead-letters/groups",
+            Set.of(),
+            call -> Reply.ok(Map.of("groups", tray.groups(Paging.MAX_LIMIT)))),
         Route.post("/v1/dead-letters/replay", Set.of(), this::replayMany),
         Route.post("/v1/dead-letters/{id}/replay", Set.of(), this::replayOne)
             .withBodyUpTo(Payload.MAX_BYTES));
@@ -70,7 +81,12 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
       throw Problem.invalidParameter("replayed", "must be true or false");
     }
     Paging paging = Paging.of(call.query().get("limit"), call.query().get("cursor"));
-    Page<Letter> page = page(paging, call.query().get("network"), "true".equals(replayed));
+    Page<Letter> page =
+        page(
+            paging,
+            call.query().get("network"),
+            call.query().get("reason"),
+            "true".equals(replayed));
     return Reply.ok(page.map(View::of));
   }
 
@@ -92,7 +108,8 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
     String cursor = choice.cursor();
     int pages = 0;
     do {
-      Page<Letter> page = page(new Paging(Paging.MAX_LIMIT, cursor), choice.network(), false);
+      Page<Letter> page =
+          page(new Paging(Paging.MAX_LIMIT, cursor), choice.network(), choice.reason(), false);
       replay.send(page.items());
       cursor = page.next();
     } while (cursor != null && ++pages < PAGES_PER_REPLAY);
@@ -103,10 +120,11 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
     return tray.find(id).orElseThrow(() -> Problem.notFound("There is no dead letter " + id));
   }
 
-  private Page<Letter> page(Paging paging, @Nullable String network, boolean replayed) {
+  private Page<Letter> page(
+      Paging paging, @Nullable String network, @Nullable String reason, boolean replayed) {
     long before = paging.after(Long::valueOf, Long.MAX_VALUE);
     return paging.page(
-        tray.list(network, replayed, before, paging.limit() + 1),
+        tray.list(network, reason, replayed, before, paging.limit() + 1),
         letter -> Long.toString(letter.id()));
   }
 }

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
+import org.jdbi.v3.core.Jdbi;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,8 +39,10 @@ public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-  /** The adopter's, the corrector's, the named keys', the readiness probe's and the pullers'. */
-  private static final int BACKGROUND_CONNECTIONS = 5;
+  /** One for each chore that uses MySQL, and for the count of what is owed. */
+  private static final int BACKGROUND_CONNECTIONS = 8;
+
+  private static final int THREADS_PER_NEIGHBOUR = 4;
 
   /** The last one opened is the first one closed. */
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -96,7 +99,9 @@ public final class Gateway implements AutoCloseable {
     Intake intake = own(new Intake(kafka));
     Pullers pullers = own(new Pullers(settings, database.jdbi(), intake, metrics));
     addRoutes(settings.gateway(), database, kafka, intake, keys, metrics);
-    own(new Vitals(database.jdbi(), kafka, networks.names(), metrics));
+    Vitals vitals = own(new Vitals(database.jdbi(), kafka, networks.names(), metrics));
+    addOversight(settings, database.jdbi(), vitals);
+    var console = new ConsoleFiles();
     List<Chore> probes = probes(database, kafka, networks);
     Listener listener =
         Listener.start(
@@ -107,6 +112,7 @@ public final class Gateway implements AutoCloseable {
               Router router = BaseRouter.create(vertx, metrics, () -> failing(probes));
               BaseRouter.describe(router, Resources.getResource(Gateway.class, "openapi.json"));
               dispatcher.mount(router, routes);
+              console.mount(router);
               return router;
             });
     port = own(listener).port();
@@ -145,6 +151,21 @@ public final class Gateway implements AutoCloseable {
         new ControlRoutes(desk),
         new OrderRoutes(database.jdbi()),
         new DeadLetterRoutes(new DeadLetterTray(database.jdbi()), intake));
+  }
+
+  /** Flink and query-api each get a lane, so that one that hangs holds up nothing else. */
+  private void addOversight(Settings settings, Jdbi jdbi, Vitals vitals) {
+    var query = new QueryNode(settings.query().url());
+    var pulse = new Pulse(jdbi, vitals, query);
+    own(Chore.start("the overview's charts", Pulse.INTERVAL, pulse::beat));
+    var jobs = new JobWatch(jdbi, settings.flink().url());
+    own(Chore.start("the jobs' state", JobWatch.INTERVAL, jobs::look));
+    String webUrl = settings.flink().webUrl().or(settings.flink()::url).orElse(null);
+    var reports = new ReportRoutes(jdbi, own(new OwedCount(jdbi)));
+    Settings.Gateway limits = settings.gateway();
+    add(own(new Lane("reports", 2, limits)), reports, new OverviewRoutes(jdbi, pulse, jobs));
+    add(own(new Lane("query-api", THREADS_PER_NEIGHBOUR, limits)), query);
+    add(own(new Lane("flink", THREADS_PER_NEIGHBOUR, limits)), new JobRoutes(jdbi, jobs, webUrl));
   }
 
   /** They ask for what {@code rebate migrate} makes, so an install that lacks it is not ready. */

@@ -9,6 +9,7 @@ import io.rebate.service.auth.Role;
 import io.rebate.service.http.Paging;
 import io.rebate.service.http.Paging.Page;
 import io.rebate.service.http.Problem;
+import io.rebate.store.desk.Disputes;
 import io.rebate.store.desk.OrderSearch;
 import io.rebate.store.desk.OrderTrail;
 import io.rebate.store.desk.UserBindings;
@@ -29,6 +30,7 @@ record LookupRoutes(Jdbi jdbi) implements Routes {
     return List.of(
         Route.get("/v1/orders", Set.of(Role.SUPPORT), this::byNumber),
         Route.get("/v1/unowned-orders", Set.of(Role.SUPPORT), this::unowned),
+        Route.get("/v1/disputed-orders", Set.of(Role.SUPPORT), this::disputed),
         Route.get("/v1/users/{user}/bindings", Set.of(Role.APP, Role.SUPPORT), this::bindings));
   }
 
@@ -53,10 +55,21 @@ record LookupRoutes(Jdbi jdbi) implements Routes {
     Paging paging = call.paging();
     OrderSearch.Place before =
         paging.after(
-            Positions::unowned,
+            Positions::timed,
             new OrderSearch.Place(Instant.ofEpochMilli(Long.MAX_VALUE), new OrderKey("", "")));
     List<OrderSearch.Place> places =
         jdbi.withHandle(sql -> OrderSearch.unowned(sql, network, before, paging.limit() + 1));
+    return trails(paging.page(places, Positions::of).map(OrderSearch.Place::key));
+  }
+
+  private Reply disputed(Call call) {
+    Paging paging = call.paging();
+    OrderSearch.Place after =
+        paging.after(
+            Positions::timed,
+            new OrderSearch.Place(Instant.ofEpochMilli(Long.MIN_VALUE), new OrderKey("", "")));
+    List<OrderSearch.Place> places =
+        jdbi.withHandle(sql -> Disputes.list(sql, after, paging.limit() + 1));
     return trails(paging.page(places, Positions::of).map(OrderSearch.Place::key));
   }
 

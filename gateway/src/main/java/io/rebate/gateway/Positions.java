@@ -21,7 +21,7 @@ final class Positions {
   }
 
   static String of(OrderSearch.Place place) {
-    return of(place.key()) + GAP + place.createdAt().toEpochMilli();
+    return of(place.key()) + GAP + place.at().toEpochMilli();
   }
 
   static String of(UserBindings.Place place) {
@@ -33,7 +33,7 @@ final class Positions {
     return new OrderKey(parts.get(0), parts.get(1));
   }
 
-  static OrderSearch.Place unowned(String text) {
+  static OrderSearch.Place timed(String text) {
     List<String> parts = parts(text, 3);
     return new OrderSearch.Place(
         Instant.ofEpochMilli(Long.parseLong(parts.get(2))),

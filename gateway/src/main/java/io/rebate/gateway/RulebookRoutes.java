@@ -57,6 +57,7 @@ record RulebookRoutes(Desk desk) implements Routes {
         Route.get(PATH, Set.of(), call -> get()),
         Route.get(PATH + "/versions", Set.of(Role.SUPPORT), this::history),
         Route.get(PATH + "/versions/{version}", Set.of(Role.SUPPORT), this::version),
+        Route.post(PATH + "/check", Set.of(), RulebookRoutes::check).withBodyUpTo(MAX_BYTES),
         Route.put(PATH, Set.of(), this::put).withBodyUpTo(MAX_BYTES));
   }
 
@@ -87,6 +88,11 @@ record RulebookRoutes(Desk desk) implements Routes {
                     version ->
                         reply(desk.books().rulebooks().index(sql, number).rulebook(), version))
                 .orElseThrow(() -> Problem.notFound("There is no version " + number)));
+  }
+
+  private static Reply check(Call call) {
+    checked(call.read(Document.class), call.networks());
+    return Reply.noContent();
   }
 
   private Reply put(Call call) {

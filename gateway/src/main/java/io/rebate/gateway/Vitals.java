@@ -1,5 +1,7 @@
 package io.rebate.gateway;
 
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.rebate.service.Kafka;
@@ -27,6 +29,7 @@ final class Vitals implements AutoCloseable {
   private final Map<String, Backlog> backlogs = new ConcurrentHashMap<>();
   private final List<Chore> chores;
   private volatile @Nullable Arrears arrears;
+  private volatile ImmutableSortedMap<String, Double> lagSeconds = ImmutableSortedMap.of();
 
   Vitals(Jdbi jdbi, Kafka kafka, Collection<String> networks, MeterRegistry metrics) {
     this.metrics = metrics;
@@ -43,6 +46,11 @@ final class Vitals implements AutoCloseable {
         List.of(
             Chore.start("the arrears' gauges", INTERVAL, () -> readArrears(jdbi)),
             Chore.start("the backlog's gauges", INTERVAL, () -> readBacklogs(kafka, networks)));
+  }
+
+  /** How long each network's oldest unbooked record had waited at the last reading, if any. */
+  Map<String, Double> lagSeconds() {
+    return lagSeconds;
   }
 
   @Override
@@ -66,6 +74,8 @@ final class Vitals implements AutoCloseable {
     } catch (RuntimeException e) {
       backlogs.clear();
       throw e;
+    } finally {
+      lagSeconds = ImmutableSortedMap.copyOf(Maps.transformValues(backlogs, Vitals::ageSeconds));
     }
   }
 

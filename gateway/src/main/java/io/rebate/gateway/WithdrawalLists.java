@@ -1,6 +1,8 @@
 package io.rebate.gateway;
 
 import com.google.common.base.Enums;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import io.rebate.core.payout.Withdrawal;
 import io.rebate.core.payout.Withdrawal.Status;
 import io.rebate.gateway.api.Call;
@@ -11,9 +13,9 @@ import io.rebate.gateway.api.Sheet;
 import io.rebate.service.auth.Caller;
 import io.rebate.service.auth.Role;
 import io.rebate.service.http.Paging;
+import io.rebate.service.http.Params;
 import io.rebate.service.http.Problem;
 import io.rebate.store.payout.Withdrawals;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +45,7 @@ record WithdrawalLists(Desk desk) implements Routes {
   public List<Route> routes() {
     return List.of(
         Route.get("/v1/withdrawals", Set.of(Role.FINANCE), call -> list(call, null)),
+        Route.get("/v1/payout-file", Set.of(Role.FINANCE), this::payoutFile),
         Route.get("/v1/withdrawals/{id}", Set.of(Role.FINANCE, Role.SUPPORT), this::get),
         Route.get(
             "/v1/users/{user}/withdrawals",
@@ -54,6 +57,23 @@ record WithdrawalLists(Desk desk) implements Routes {
     long id = call.number("id");
     return Reply.ok(
         WithdrawalView.of(desk.read(sql -> WithdrawalRoutes.find(sql, id)), call.caller()));
+  }
+
+  /** Of the withdrawals named, those in {@code paying}: nobody can reject these any more. */
+  private Reply payoutFile(Call call) {
+    List<String> ids = Splitter.on(',').splitToList(Strings.nullToEmpty(call.param("ids")));
+    if (ids.size() > Paging.MAX_LIMIT) {
+      throw Problem.invalidParameter("ids", "holds over " + Paging.MAX_LIMIT);
+    }
+    var sheet = new Sheet(HEADINGS);
+    for (long id :
+        ids.stream().map(text -> Params.positive("each of ids", text)).distinct().toList()) {
+      Withdrawal withdrawal = desk.read(sql -> WithdrawalRoutes.find(sql, id));
+      if (withdrawal.status() == Status.PAYING) {
+        add(sheet, WithdrawalView.of(withdrawal, call.caller()));
+      }
+    }
+    return sheet.download("payout");
   }
 
   private Reply list(Call call, @Nullable Long userId) {
@@ -100,7 +120,7 @@ record WithdrawalLists(Desk desk) implements Routes {
         row.userId(),
         row.status(),
         row.amountFen(),
-        BigDecimal.valueOf(row.amountFen(), 2),
+        Sheet.yuan(row.amountFen()),
         row.payee().method(),
         row.payee().account(),
         row.payee().name(),

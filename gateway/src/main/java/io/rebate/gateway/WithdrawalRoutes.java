@@ -1,5 +1,7 @@
 package io.rebate.gateway;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.rebate.core.Check;
 import io.rebate.core.Limits;
@@ -12,11 +14,13 @@ import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
 import io.rebate.gateway.api.Routes;
 import io.rebate.service.auth.Role;
+import io.rebate.service.http.Paging;
 import io.rebate.service.http.Problem;
 import io.rebate.store.booking.Transaction;
 import io.rebate.store.payout.WithdrawalTable;
 import io.rebate.store.payout.Withdrawals;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -44,6 +48,23 @@ record WithdrawalRoutes(Desk desk) implements Routes {
     }
   }
 
+  record Batch(List<Long> ids, @Nullable String reason) {
+    Batch {
+      checkArgument(
+          ids != null && !ids.isEmpty() && ids.size() <= Paging.MAX_LIMIT,
+          "ids must hold 1 to %s withdrawals",
+          Paging.MAX_LIMIT);
+      ids.forEach(id -> Check.range("each of ids", id, 1, Long.MAX_VALUE));
+      if (reason != null) {
+        Check.reason(reason);
+      }
+    }
+  }
+
+  record Declined(String id, String code, String detail) {}
+
+  record BatchOutcome(List<WithdrawalView> done, List<Declined> refused) {}
+
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Logged(
       String userId, long amountFen, @Nullable String reference, @Nullable String reason) {}
@@ -58,6 +79,11 @@ record WithdrawalRoutes(Desk desk) implements Routes {
               "/v1/withdrawals/{id}/" + lower(step),
               Set.of(Role.FINANCE),
               call -> take(call, step)));
+    }
+    for (Step step : List.of(Step.APPROVE, Step.REJECT, Step.PAY)) {
+      routes.add(
+          Route.post(
+              "/v1/withdrawals/" + lower(step), Set.of(Role.FINANCE), call -> takeAll(call, step)));
     }
     return routes;
   }
@@ -102,6 +128,25 @@ record WithdrawalRoutes(Desk desk) implements Routes {
     if ((remarks.reference() != null) != (step == Step.PAID)) {
       throw Call.invalidField("reference must go with paid, and with no other step");
     }
+    return Reply.ok(take(call, id, step, remarks));
+  }
+
+  /** Each has a transaction of its own, so one refusal stops no other. */
+  private Reply takeAll(Call call, Step step) {
+    Batch batch = call.read(Batch.class);
+    List<WithdrawalView> done = new ArrayList<>();
+    List<Declined> refused = new ArrayList<>();
+    for (long id : new LinkedHashSet<>(batch.ids())) {
+      try {
+        done.add(take(call, id, step, new Remarks(null, batch.reason())));
+      } catch (Problem why) {
+        refused.add(new Declined(Long.toString(id), why.code(), String.valueOf(why.getMessage())));
+      }
+    }
+    return Reply.ok(new BatchOutcome(done, refused));
+  }
+
+  private WithdrawalView take(Call call, long id, Step step, Remarks remarks) {
     Withdrawal after =
         desk.write(
             tx -> {
@@ -114,7 +159,7 @@ record WithdrawalRoutes(Desk desk) implements Routes {
               }
               return logged(call, tx, lower(step), (Withdrawals.Done) outcome, remarks);
             });
-    return Reply.ok(WithdrawalView.of(after, call.caller()));
+    return WithdrawalView.of(after, call.caller());
   }
 
   private static Withdrawal logged(

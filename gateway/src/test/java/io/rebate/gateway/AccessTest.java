@@ -85,7 +85,9 @@ class AccessTest {
               keys.forEach(
                   (role, key) -> {
                     Answer answer = api.call(key, method, path, "");
-                    if (roles.contains(role)) {
+                    if (roles.contains(role) && answer.status() == 503) {
+                      answer.expectProblem(503, "unavailable", "The gateway has no");
+                    } else if (roles.contains(role)) {
                       assertThat(answer.status()).as("%s %s", role, route).isIn(200, 400, 404);
                     } else {
                       answer.expectProblem(403, "forbidden");
@@ -119,7 +121,9 @@ class AccessTest {
           List.of("" + Long.MIN_VALUE, "\0'\n%", "\n\n" + Long.MIN_VALUE, "'\n😀\n-1")) {
         if (route.method().equals(HttpMethod.GET)) {
           Answer answer = api.get(path + "?number=1&cursor=" + Paging.cursorAfter(position));
-          assertThat(answer.status()).as("%s %s", path, position).isIn(200, 400, 404);
+          if (!answer.text().contains("The gateway has no query.url")) {
+            assertThat(answer.status()).as("%s %s", path, position).isIn(200, 400, 404);
+          }
         }
       }
     }

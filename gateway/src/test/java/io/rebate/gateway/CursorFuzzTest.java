@@ -21,7 +21,7 @@ class CursorFuzzTest {
       check(cursor, Long::valueOf, String::valueOf);
       check(cursor, name -> name, name -> name);
       check(cursor, Positions::order, Positions::of);
-      check(cursor, Positions::unowned, Positions::of);
+      check(cursor, Positions::timed, Positions::of);
       check(cursor, Positions::binding, Positions::of);
     }
   }

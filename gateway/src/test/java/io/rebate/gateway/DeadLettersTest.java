@@ -90,6 +90,25 @@ class DeadLettersTest {
     assertThat(api.count("dead_letters WHERE replayed_at IS NULL")).isEqualTo(3);
   }
 
+  @Test
+  void lettersAreGroupedListedAndReplayedByReason() {
+    store(3, "native", order("good", ""), false);
+    store(1, "pdd", BAD, false);
+    api.database
+        .jdbi()
+        .useHandle(
+            sql ->
+                sql.execute(
+                    "UPDATE dead_letters SET reason = IF(id = 1, '太长: 1', CONCAT('refused: ', id))"));
+
+    assertThat(api.get(PATH + "/groups").expect(200).get("groups").findValuesAsText("letters"))
+        .containsExactly("2", "1", "1");
+    assertThat(api.get(PATH + "?network=native&reason=refused").expect(200).findValuesAsText("id"))
+        .containsExactly("3", "2");
+    api.post(PATH + "/replay", "{'network':'native','reason':'太长'}").expect(202);
+    assertThat(api.get(PATH).expect(200).findValuesAsText("id")).containsExactly("4", "3", "2");
+  }
+
   private List<byte[]> sent() {
     return api.nativeRecords().stream().skip(recordsBefore).map(record -> record.value()).toList();
   }

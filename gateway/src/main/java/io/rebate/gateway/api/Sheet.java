@@ -8,7 +8,9 @@ import io.rebate.core.ChinaTime;
 import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -35,13 +37,17 @@ public final class Sheet {
     add(headings.toArray());
   }
 
-  /** Takes numbers, times, enums, text and nulls. Pass an id as text. */
+  /** Takes numbers, days, times, enums, text and nulls. Pass an id as text. */
   public void add(@Nullable Object... cells) {
     try {
       file.appendBytes(ROWS.writeValueAsBytes(Stream.of(cells).map(Sheet::cell).toArray()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public static BigDecimal yuan(long fen) {
+    return BigDecimal.valueOf(fen, 2);
   }
 
   public Reply download(String name) {
@@ -52,6 +58,9 @@ public final class Sheet {
   private static Object cell(@Nullable Object value) {
     if (value instanceof Number) {
       return value;
+    }
+    if (value instanceof LocalDate day) {
+      return day.toString();
     }
     if (value instanceof Instant time) {
       return TIME.format(time);

@@ -3,6 +3,7 @@ package io.rebate.e2e;
 import static io.rebate.e2e.Observer.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
@@ -103,6 +104,24 @@ class WholeSystemTest {
       part.forEach(player::play);
     }
     finish(sale);
+  }
+
+  @Test
+  void theGatewaySeesTheJobsAndTheCachesAndTakesASavepoint() {
+    String request =
+        "/v1/savepoint-requests/" + gateway.post("/v1/savepoint-requests", "").get("id").asText();
+    var patiently = await().atMost(Observer.PATIENCE);
+    String location =
+        patiently.until(() -> gateway.get(request).get("location"), JsonNode::isTextual).asText();
+
+    patiently.untilAsserted(
+        () -> {
+          assertThat(gateway.get("/v1/savepoints").findValuesAsText("location")).contains(location);
+          assertThat(gateway.get("/v1/jobs").findValuesAsText("healthy"))
+              .containsExactly("true", "true");
+          assertThat(gateway.get("/v1/overview").findValues("markAgeSeconds"))
+              .anyMatch(JsonNode::isNumber);
+        });
   }
 
   @Test

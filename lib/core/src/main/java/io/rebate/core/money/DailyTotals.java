@@ -37,7 +37,12 @@ public final class DailyTotals {
       long adjustmentFen) {
     public static final Figures ZERO = new Figures(0, 0, 0, 0, 0, 0, 0, 0);
 
-    Figures plus(Figures other) {
+    /** What the platform keeps of the day's orders. */
+    public long marginFen() {
+      return commissionFen - rebateFen;
+    }
+
+    public Figures plus(Figures other) {
       return new Figures(
           orders + other.orders,
           salesFen + other.salesFen,

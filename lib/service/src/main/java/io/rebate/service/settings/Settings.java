@@ -127,6 +127,8 @@ public interface Settings {
 
   interface Flink {
     Optional<String> url();
+
+    Optional<String> webUrl();
   }
 
   /** None has a default. One that is not set lets nobody in. */
@@ -281,7 +283,7 @@ public interface Settings {
     @WithConverter(Values.Port.class)
     int port();
 
-    /** Where the commands find it. */
+    /** Where the commands and the gateway find it. */
     Optional<String> url();
 
     /** Of a user that can only SELECT. Where it is not set, {@code mysql.url} serves. */

@@ -10,6 +10,7 @@ import io.rebate.store.booking.Adoptions;
 import io.rebate.store.booking.Controls;
 import io.rebate.store.booking.LedgerTable;
 import io.rebate.store.booking.OrderTable;
+import io.rebate.store.desk.Disputes;
 import io.rebate.store.sql.Lookup;
 import io.rebate.store.sql.Row;
 import java.time.Duration;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class OrderAudit {
   private static final int PAGE = 2000;
   private static final Duration OVERDUE = Duration.ofMinutes(10);
-  private static final Duration LONG_DISPUTE = Duration.ofDays(30);
 
   private final Handle sql;
   private final DailyTotals totals;
@@ -98,7 +98,7 @@ final class OrderAudit {
     }
     if (order.booked().waitingFor() == Waiting.DISPUTE) {
       Instant lastNews = order.facts().lastNews();
-      if (lastNews.plus(LONG_DISPUTE).isBefore(controls.now())) {
+      if (lastNews.plus(Disputes.LONG).isBefore(controls.now())) {
         findings.accept(
             new Finding(
                 Finding.Kind.LONG_DISPUTE, subject(order), "disputed, no news since " + lastNews));

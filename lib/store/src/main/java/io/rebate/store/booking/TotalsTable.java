@@ -32,9 +32,36 @@ public final class TotalsTable {
 
   private TotalsTable() {}
 
+  /** The orders that earn and were created on that day or later. */
+  public static long ordersSince(Handle sql, LocalDate day) {
+    return sql.select(
+            "SELECT COALESCE(SUM(orders), 0) FROM daily_totals WHERE day >= ?", day.toString())
+        .mapTo(long.class)
+        .one();
+  }
+
   public static DailyTotals read(Handle sql) {
+    return sum(sql, "TRUE");
+  }
+
+  /** Both days are included. */
+  public static DailyTotals read(Handle sql, LocalDate from, LocalDate to) {
+    return sum(sql, "day BETWEEN ? AND ?", from.toString(), to.toString());
+  }
+
+  private static DailyTotals sum(Handle sql, String condition, Object... values) {
     DailyTotals totals = new DailyTotals();
-    sql.select("SELECT daily_totals.*, CAST(day AS CHAR) AS date FROM daily_totals")
+    sql.select(
+            """
+            SELECT CAST(day AS CHAR) AS date, network, SUM(orders) AS orders,
+              SUM(sales_fen) AS sales_fen, SUM(commission_fen) AS commission_fen,
+              SUM(rebate_fen) AS rebate_fen, SUM(released_fen) AS released_fen,
+              SUM(clawback_fen) AS clawback_fen, SUM(payout_fen) AS payout_fen,
+              SUM(adjustment_fen) AS adjustment_fen
+            FROM daily_totals WHERE %s GROUP BY day, network
+            """
+                .formatted(condition),
+            values)
         .map(
             Row.as(
                 row ->
@@ -49,7 +76,7 @@ public final class TotalsTable {
                             row.number("clawback_fen"),
                             row.number("payout_fen"),
                             row.number("adjustment_fen")))))
-        .forEach(stripe -> totals.add(stripe.getKey(), stripe.getValue()));
+        .forEach(day -> totals.add(day.getKey(), day.getValue()));
     return totals;
   }
 

@@ -6,14 +6,14 @@ import java.time.Duration;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The work that waits in MySQL. Counts stop at {@link #MOST}, so that reading them stays cheap.
+ * The work that waits in MySQL. Counts stop at {@link Attention#MOST}, so that reading them stays
+ * cheap.
  *
  * @param overdueHolds orders that have been due for over a minute; none during a pause
  * @param outboxAgeMillis of the oldest change that the cache-writer has not applied, or 0
  * @param deadLetters those not yet replayed
  */
 public record Arrears(long overdueHolds, long outboxAgeMillis, long deadLetters, boolean paused) {
-  private static final int MOST = 100_000;
   private static final Duration GRACE = Duration.ofMinutes(1);
 
   public static Arrears read(Handle sql) {
@@ -30,7 +30,7 @@ public record Arrears(long overdueHolds, long outboxAgeMillis, long deadLetters,
             """)
         .bind("now", controls.now())
         .bind("grace", GRACE)
-        .bind("most", MOST)
+        .bind("most", Attention.MOST)
         .map(
             Row.as(
                 row ->

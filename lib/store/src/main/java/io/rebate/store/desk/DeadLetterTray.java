@@ -2,6 +2,7 @@ package io.rebate.store.desk;
 
 import io.rebate.store.Locking;
 import io.rebate.store.sql.Row;
+import io.rebate.store.sql.Where;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -34,6 +35,12 @@ public final class DeadLetterTray {
     }
   }
 
+  /** The waiting letters of one network whose reasons agree, but for the value quoted. */
+  public record Group(String network, String reason, long letters) {}
+
+  /** A reason up to its colon, after which comes the bad value. */
+  private static final String GIST = "SUBSTRING_INDEX(reason, ': ', 1)";
+
   private final Jdbi jdbi;
 
   public DeadLetterTray(Jdbi jdbi) {
@@ -48,16 +55,44 @@ public final class DeadLetterTray {
                 .findOne());
   }
 
-  /** Those that wait, or else the replayed ones, of one network or all; newest first. */
-  public List<Letter> list(@Nullable String network, boolean replayed, long beforeId, int limit) {
+  /** Those that wait, or else the replayed ones; newest first. What is null matches all. */
+  public List<Letter> list(
+      @Nullable String network,
+      @Nullable String reason,
+      boolean replayed,
+      long beforeId,
+      int limit) {
+    String index = replayed ? "PRIMARY" : "waiting";
     String query =
-        "SELECT * FROM dead_letters WHERE replayed_at IS "
+        "SELECT * FROM dead_letters FORCE INDEX ("
+            + index
+            + ") WHERE replayed_at IS "
             + (replayed ? "NOT NULL" : "NULL")
-            + " AND (? IS NULL OR network = ?) AND id < ? ORDER BY id DESC LIMIT ?";
+            + " AND %s ORDER BY id DESC";
+    Where where =
+        new Where().and("network = ?", network).and(GIST + " = ?", reason).and("id < ?", beforeId);
+    return jdbi.withHandle(sql -> where.list(sql, query, limit, DeadLetterTray::read));
+  }
+
+  /** The largest groups, among at most {@link Attention#MOST} letters. */
+  public List<Group> groups(int limit) {
     return jdbi.withHandle(
         sql ->
-            sql.select(query, network, network, beforeId, limit)
-                .map(Row.as(DeadLetterTray::read))
+            sql.select(
+                    """
+                    SELECT network, reason, COUNT(*) AS letters
+                    FROM (SELECT network, %s AS reason FROM dead_letters FORCE INDEX (by_reason)
+                      WHERE replayed_at IS NULL LIMIT ?) waiting
+                    GROUP BY network, reason ORDER BY letters DESC, network, reason LIMIT ?
+                    """
+                        .formatted(GIST),
+                    Attention.MOST,
+                    limit)
+                .map(
+                    Row.as(
+                        row ->
+                            new Group(
+                                row.text("network"), row.text("reason"), row.number("letters"))))
                 .list());
   }
 

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class OrderSearch {
   private static final int MOST_LINES = 1000;
 
-  /** An order's place in a list by time of creation. */
-  public record Place(Instant createdAt, OrderKey key) {}
+  /** An order's place in a list by time. */
+  public record Place(Instant at, OrderKey key) {}
 
   private OrderSearch() {}
 
@@ -64,7 +64,7 @@ public final class OrderSearch {
               AND (created_at < :at OR (network, order_id) < (:network, :id))
             ORDER BY created_at DESC, network DESC, order_id DESC LIMIT :limit
             """)
-        .bind("at", before.createdAt().toEpochMilli())
+        .bind("at", before.at().toEpochMilli())
         .bind("only", network)
         .bind("network", before.key().network())
         .bind("id", before.key().orderId())
