@@ -2,6 +2,7 @@ package io.rebate.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.sale.Api;
+import io.rebate.cli.sale.Crowd;
 import io.rebate.cli.sale.Demo;
 import io.rebate.cli.stack.DataFolder;
 import io.rebate.cli.stack.LocalStack;
@@ -15,6 +16,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Consumer;
 
 /** Keeps simulated orders out of real books, and plays the sale once in a folder. */
@@ -40,14 +42,22 @@ record DemoFolder(Path folder) {
   /** Plays the sale unless that is done, and returns a command that reads a user's balance. */
   String play(LocalStack stack, Consumer<String> progress) {
     var keys = stack.settings().secrets();
+    String adminKey = keys.adminKey().orElseThrow();
+    var query = new Api(URI.create(stack.url(Part.QUERY_API)), adminKey);
+    var crowd = new Crowd(new Api(URI.create(stack.url(Part.GATEWAY)), adminKey), query);
     try {
       if (Files.size(mark()) == 0) {
         progress.accept("playing a sale");
-        String sent = Demo.play(URI.create(stack.url(Part.GATEWAY)), keys.adminKey().orElseThrow());
+        String sent = Demo.play(URI.create(stack.url(Part.GATEWAY)), adminKey);
         Files.writeString(mark(), sent);
-        var query = new Api(URI.create(stack.url(Part.QUERY_API)), keys.appKey().orElseThrow());
-        Wait.until("the sale is booked", BOOKING_LIMIT, () -> hasMoney(query.get(BALANCE)));
+        crowd.playPast(Instant.now());
+        Wait.until(
+            "the sale is booked",
+            BOOKING_LIMIT,
+            () -> hasMoney(query.get(BALANCE)) && crowd.canWithdraw());
+        crowd.withdraw();
       }
+      crowd.startShopping();
       progress.accept("the sale: " + Files.readString(mark()));
       // From a file, so that the key is on no screen and no command line.
       Path header = stack.folder().resolve("app-key.header");

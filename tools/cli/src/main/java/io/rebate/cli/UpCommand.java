@@ -75,6 +75,8 @@ final class UpCommand extends Subcommand implements Callable<Integer> {
             Locale.ROOT,
             """
             ready in %.0f s
+              console    %s/console/
+              sign in    with REBATE_ADMIN_KEY, from the keys below
               gateway    %s
               query-api  %s
               Flink      %s
@@ -82,6 +84,7 @@ final class UpCommand extends Subcommand implements Callable<Integer> {
               logs       %s
             """,
             seconds(),
+            stack.url(Part.GATEWAY),
             stack.url(Part.GATEWAY),
             stack.url(Part.QUERY_API),
             stack.url(Part.FLINK),

@@ -61,15 +61,26 @@ public final class Api {
     return succeeded(send("POST", path, body.getBytes(UTF_8)));
   }
 
+  public JsonNode postOnce(String path, Object body, String idempotencyKey) {
+    return succeeded(
+        send(request("POST", path, Json.bytes(body)).header("Idempotency-Key", idempotencyKey)));
+  }
+
   /** Sends again while the service is busy or away, so it is for calls that are safe to repeat. */
   public HttpResponse<String> send(String method, String path, byte[] body) {
-    HttpRequest request =
-        HttpRequest.newBuilder(base.resolve(path))
-            .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
-            .header("Authorization", "Bearer " + key)
-            .header("Content-Type", "application/json")
-            .timeout(PATIENCE)
-            .build();
+    return send(request(method, path, body));
+  }
+
+  private HttpRequest.Builder request(String method, String path, byte[] body) {
+    return HttpRequest.newBuilder(base.resolve(path))
+        .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
+        .header("Authorization", "Bearer " + key)
+        .header("Content-Type", "application/json")
+        .timeout(PATIENCE);
+  }
+
+  private static HttpResponse<String> send(HttpRequest.Builder builder) {
+    HttpRequest request = builder.build();
     return WHILE_BUSY.get(() -> HTTP.send(request, HttpResponse.BodyHandlers.ofString()));
   }
 

@@ -72,7 +72,7 @@ final class Courier {
     return random.nextBoolean() ? page.toString() : array.toPrettyString();
   }
 
-  private static ObjectNode row(Story story, Report report) {
+  static ObjectNode row(Story story, Report report) {
     return switch (story.source()) {
       case TAOBAO -> TaobaoRows.order(story, report);
       case PDD -> PddRows.order(story, report);
