@@ -1,6 +1,7 @@
 package io.rebate.bench;
 
 import io.rebate.bench.book.BookBench;
+import io.rebate.bench.console.ConsoleBench;
 import io.rebate.bench.imports.ImportBench;
 import io.rebate.bench.overload.OverloadBench;
 import io.rebate.bench.read.PagesBench;
@@ -37,6 +38,7 @@ public final class Bench implements Callable<Integer> {
     BENCHMARKS.put("settle", SettleBench::run);
     BENCHMARKS.put("readable", ReadableBench::run);
     BENCHMARKS.put("pages", PagesBench::run);
+    BENCHMARKS.put("console", ConsoleBench::run);
     BENCHMARKS.put("import", scale -> List.of(ImportBench.run(scale)));
     BENCHMARKS.put("overload", OverloadBench::run);
   }

@@ -23,6 +23,9 @@ public final class Scale {
   @Option(names = "--import-orders", description = "Orders in an import; 5 to each user.")
   public int importOrders = 1_000_000;
 
+  @Option(names = "--console-orders", description = "Orders stored behind the console.")
+  public int consoleOrders = 5_000_000;
+
   @Option(names = "--baseline-threads", description = "Threads and connections of a baseline.")
   public int baselineThreads = 32;
 
