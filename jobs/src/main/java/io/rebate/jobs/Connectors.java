@@ -48,22 +48,28 @@ final class Connectors {
   /** Not exactly-once, which would hide an invalidation until the next checkpoint. */
   static Sink<Invalidation> invalidations(JobSettings settings) {
     String topic = settings.topics().invalidations();
-    return KafkaSink.<Invalidation>builder()
-        .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
-        .setProperty(ProducerConfig.LINGER_MS_CONFIG, "0")
-        .setProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, "" + Topics.MAX_RECORD_BYTES)
-        .setKafkaProducerConfig(settings.kafkaProperties())
-        .setRecordSerializer(
-            (invalidation, context, time) -> new ProducerRecord<>(topic, invalidation.encode()))
-        .build();
+    return new AtLeastOnce<>(
+        KafkaSink.<Invalidation>builder()
+            .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
+            .setProperty(ProducerConfig.LINGER_MS_CONFIG, "0")
+            .setProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, "" + Topics.MAX_RECORD_BYTES)
+            .setKafkaProducerConfig(settings.kafkaProperties())
+            .setRecordSerializer(
+                (invalidation, context, time) -> new ProducerRecord<>(topic, invalidation.encode()))
+            .build());
   }
 
   static Sink<DeadLetter> deadLetters(JobSettings settings) {
-    return JdbcSink.<DeadLetter>builder()
-        .withQueryStatement(DeadLetter.INSERT, (statement, letter) -> letter.bind(statement))
-        .withExecutionOptions(
-            JdbcExecutionOptions.builder().withBatchSize(200).withBatchIntervalMs(100).build())
-        .buildAtLeastOnce(settings.mysql().options(DEAD_LETTER_TIMEOUT));
+    return new AtLeastOnce<>(
+        JdbcSink.<DeadLetter>builder()
+            .withQueryStatement(DeadLetter.INSERT, (statement, letter) -> letter.bind(statement))
+            .withExecutionOptions(
+                JdbcExecutionOptions.builder()
+                    .withBatchSize(200)
+                    .withBatchIntervalMs(100)
+                    .withMaxRetries(1)
+                    .build())
+            .buildAtLeastOnce(settings.mysql().options(DEAD_LETTER_TIMEOUT)));
   }
 
   private static final class AsReceived implements KafkaRecordDeserializationSchema<Received> {
