@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Futures;
 import io.rebate.cli.Main;
 import io.rebate.cli.flink.Job;
@@ -26,16 +25,13 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -54,9 +50,6 @@ class WholeSystemTest {
   private static Kafka kafka;
   @AutoClose private static Producer<byte[], byte[]> producer;
 
-  /** Only reads the offsets of the job's group; it never joins. */
-  @AutoClose private static Consumer<byte[], byte[]> group;
-
   @BeforeAll
   static void startStack() {
     stack = LocalStack.start(Plan.scratch().withVariables(longLifetimes()));
@@ -65,10 +58,6 @@ class WholeSystemTest {
     observer = new Observer(gateway, api(Part.QUERY_API));
     kafka = new Kafka(stack.settings().kafka());
     producer = kafka.producer("whole-system-test");
-    group =
-        kafka.consumer(
-            "whole-system-test",
-            Map.of("group.id", kafka.topics().ordersGroup(), "enable.auto.commit", false));
   }
 
   /** No wait in these tests can be ended by an expiry, only by an invalidation. */
@@ -325,38 +314,8 @@ class WholeSystemTest {
                 kafka.topics().orders(network), null, at.toEpochMilli(), keyBytes, value)));
   }
 
-  /**
-   * A committed offset means "booked", and offsets are committed with a checkpoint. An idle source
-   * does that only when its poll of 10 s ends, so an empty page wakes it.
-   */
   private static void checkpointAllInput() {
-    var ends = new HashMap<>(Maps.filterValues(group.endOffsets(partitions()), end -> end > 0));
-    eventually(
-        () -> {
-          stack.flink().checkpoint(Job.ORDERS);
-          ends.keySet().stream()
-              .map(
-                  each ->
-                      producer.send(
-                          new ProducerRecord<>(
-                              each.topic(), each.partition(), null, "[]".getBytes(UTF_8))))
-              .toList()
-              .forEach(Futures::getUnchecked);
-          var committed = group.committed(ends.keySet());
-          ends.entrySet()
-              .removeIf(
-                  end ->
-                      committed.get(end.getKey()) != null
-                          && committed.get(end.getKey()).offset() >= end.getValue());
-          assertThat(ends).isEmpty();
-        });
-  }
-
-  private static List<TopicPartition> partitions() {
-    return stack.settings().networks().names().stream()
-        .flatMap(network -> group.partitionsFor(kafka.topics().orders(network)).stream())
-        .map(info -> new TopicPartition(info.topic(), info.partition()))
-        .toList();
+    Offsets.checkpointAllInput(stack, Observer.PATIENCE);
   }
 
   private static JsonNode restoredCheckpoint() {

@@ -13,13 +13,13 @@ import java.util.stream.Collectors;
 
 /** Delivers a sale as badly as the networks may: in any order, with repeats, in every wrapping. */
 final class Courier {
-  private static final int MAX_ROWS = 60;
-
   private final Random random;
+  private final int maxRows;
   private final List<Step> steps = new ArrayList<>();
 
-  Courier(Random random) {
+  Courier(Random random, int maxRows) {
     this.random = random;
+    this.maxRows = maxRows;
   }
 
   List<Step> steps(Sale sale) {
@@ -52,7 +52,7 @@ final class Courier {
   private void deliver(Source source, List<ObjectNode> rows) {
     Collections.shuffle(rows, random);
     for (int from = 0, to; from < rows.size(); from = to) {
-      to = Math.min(rows.size(), from + (random.nextInt(4) == 0 ? 1 : random.nextInt(2, MAX_ROWS)));
+      to = Math.min(rows.size(), from + (random.nextInt(4) == 0 ? 1 : random.nextInt(2, maxRows)));
       steps.add(new Step.Delivery(source, to - from, wrap(source, rows.subList(from, to))));
     }
   }

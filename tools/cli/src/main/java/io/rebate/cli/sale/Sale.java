@@ -30,6 +30,10 @@ public record Sale(Setup setup, List<Story> stories) {
 
   /** One of the ways in which the sale can reach Rebate. All of them must end alike. */
   public List<Step> steps(long seed) {
-    return new Courier(new Random(seed)).steps(this);
+    return steps(seed, 60);
+  }
+
+  public List<Step> steps(long seed, int maxRowsPerPayload) {
+    return new Courier(new Random(seed), maxRowsPerPayload).steps(this);
   }
 }

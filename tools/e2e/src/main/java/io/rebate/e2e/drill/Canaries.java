@@ -57,7 +57,7 @@ final class Canaries {
     // Behind a backlog, an order is due when it is booked, and says nothing of the settlement job.
     Duration left = LEAST_HOLD_LEFT;
     while (!awaitSettled(send(Instant.now().plus(left)), deadline)) {
-      left = left.plusMillis(500);
+      left = left.multipliedBy(3).dividedBy(2);
     }
     for (int i = 0; i < FLOCK; i++) {
       Service filler = rig.queryNodes.get(i % 2);

@@ -4,6 +4,7 @@ import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterrup
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.rebate.cli.sale.Api;
 import io.rebate.cli.stack.Part;
 import io.rebate.e2e.drill.Fault.Outcome;
 import java.time.Duration;
@@ -35,7 +36,7 @@ final class ConnectionFaults {
             "lost-commit-answer",
             WRITERS,
             Fault.BOOKING,
-            (scene, random) -> loseCommitAnswers(scene.rig())));
+            (scene, random) -> loseCommitAnswers(scene)));
   }
 
   private static Outcome cut(Rig rig) {
@@ -65,9 +66,26 @@ final class ConnectionFaults {
         Timeline.seconds(outage.toNanos()));
   }
 
-  private static Outcome loseCommitAnswers(Rig rig) {
+  /**
+   * The sender never tells Kafka of such a commit, and its repeat changes nothing. One of them is
+   * for a user whose balance is cached and never changes again, so only the outbox can save it.
+   */
+  private static Outcome loseCommitAnswers(Scene scene) {
+    Rig rig = scene.rig();
     int before = count(rig, Link.Event.COMMIT_UNANSWERED);
-    long trapped = sprung(trapWriters(rig, Link.Request::commitsWrites, Link::loseAnswer));
+    long user = scene.expected().newUser();
+    CompletableFuture.anyOf(
+            rig.queryNodes.stream()
+                .map(node -> scene.readers().read(node, Api.path("users", user, "balance")))
+                .toArray(CompletableFuture<?>[]::new))
+        .join();
+    CompletableFuture<Boolean> gift =
+        rig.relay(Part.GATEWAY)
+            .trap(request -> request.mentions(Long.toString(user)), Link::loseAnswer);
+    scene.giveOneFen(user);
+    long trapped =
+        sprung(List.of(gift))
+            + sprung(trapWriters(rig, Link.Request::commitsWrites, Link::loseAnswer));
     for (int i = 0; i < 20 && count(rig, Link.Event.COMMIT_UNANSWERED) - before < trapped; i++) {
       sleepUninterruptibly(Duration.ofMillis(50));
     }

@@ -48,9 +48,9 @@ final class Drill {
     var canaries = new Canaries(rig, script, expected, readers);
     var rounds = new Rounds(new Scene(rig, crowd, readers, canaries, expected));
     readers.start();
-    open();
     boolean whole =
-        rounds.play(schedule, () -> feeder.left().compareTo(LAST_ROUND) > 0) && finish();
+        rounds.play(schedule, this::open, () -> feeder.left().compareTo(LAST_ROUND) > 0)
+            && finish();
     crowd.stop();
 
     var checks = new ArrayList<Check>();

@@ -25,11 +25,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sends the sale to the gateway at its rate. After an outage it catches up at half as much again.
- */
+/** Sends the sale to the gateway at its rate. After an outage it catches up at a quarter more. */
 final class Feeder {
-  private static final double CATCHING_UP = 1.5;
+  private static final double CATCHING_UP = 1.25;
   private static final int PREPARERS = 4;
 
   private final Rig rig;

@@ -94,7 +94,7 @@ final class FlinkFaults {
    */
   private static Outcome crashAtCheckpoint(Rig rig) {
     Relay relay = rig.relay(Part.FLINK);
-    int before = relay.count(Link.Event.REQUEST_SWALLOWED);
+    int before = relay.count(Link.Event.COMMIT_SWALLOWED);
     relay.eachLink(Link::holdAnswers);
     sleepUninterruptibly(Duration.ofMillis(700));
     String job = rig.stack.flink().active(Job.ORDERS).orElseThrow().id();
@@ -104,7 +104,7 @@ final class FlinkFaults {
     relay.eachLink(Link::releaseAnswers);
     sleepUninterruptibly(Duration.ofSeconds(3));
     relay.eachLink(Link::cut);
-    int stuck = relay.count(Link.Event.REQUEST_SWALLOWED) - before;
+    int stuck = relay.count(Link.Event.COMMIT_SWALLOWED) - before;
     return Outcome.backNow(
         begun && stuck > 0, "%d bookings hung during a checkpoint, and were cut", stuck);
   }

@@ -27,7 +27,7 @@ final class Link {
   enum Event {
     DEADLOCK_VICTIM,
     COMMIT_UNANSWERED,
-    REQUEST_SWALLOWED
+    COMMIT_SWALLOWED
   }
 
   /**
@@ -53,7 +53,7 @@ final class Link {
   private boolean written;
   private boolean committing;
   private boolean silent;
-  private boolean silentAfterCommit;
+  private int commitsLeft = Integer.MAX_VALUE;
   private boolean losesAnswer;
 
   Link(
@@ -94,11 +94,12 @@ final class Link {
     silent = true;
   }
 
+  /** One more commit passes, and the one after it meets silence. */
   void silenceAfterNextCommit() {
-    silentAfterCommit = true;
+    commitsLeft = 1;
   }
 
-  /** MySQL gets the request, and the connection is cut in place of the answer. */
+  /** MySQL gets the next commit, and the connection is cut in place of the answer. */
   void loseAnswer() {
     losesAnswer = true;
   }
@@ -113,7 +114,6 @@ final class Link {
 
   private void request(Buffer bytes) {
     if (silent) {
-      events.accept(Event.REQUEST_SWALLOWED);
       return;
     }
     String opening =
@@ -126,6 +126,10 @@ final class Link {
     committing = ends && end.group().equalsIgnoreCase("commit");
     inspector.accept(this, new Request(bytes, committing, written));
     written = !ends && (written || WRITE.matcher(opening).find());
+    if (committing && commitsLeft-- == 0) {
+      events.accept(Event.COMMIT_SWALLOWED);
+      silence();
+    }
     if (!silent) {
       server.write(bytes);
     }
@@ -143,15 +147,14 @@ final class Link {
     if (kind == ERROR && bytes.getUnsignedShortLE(HEADER_BYTES + 1) == ER_LOCK_DEADLOCK) {
       events.accept(Event.DEADLOCK_VICTIM);
     }
-    if (losesAnswer) {
-      if (committing && kind == OK) {
+    if (losesAnswer && committing) {
+      if (kind == OK) {
         events.accept(Event.COMMIT_UNANSWERED);
       }
       cut();
       return;
     }
     client.write(bytes);
-    silent = silentAfterCommit && committing;
   }
 
   private void closeOther(NetSocket other) {

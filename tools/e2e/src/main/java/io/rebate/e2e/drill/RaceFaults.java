@@ -100,17 +100,7 @@ final class RaceFaults {
                 .read(scene.rig().queryNodes.get(i % 2), Api.path("users", user, "balance")));
         held.join();
       }
-      for (long user : reads.keySet()) {
-        scene
-            .rig()
-            .gateway
-            .post(
-                Api.path("users", user, "adjustments"),
-                "gift",
-                Map.of("amountFen", 1, "reason", "drill"))
-            .require(201);
-        scene.expected().give(user, 1);
-      }
+      reads.keySet().forEach(scene::giveOneFen);
       sleepUninterruptibly(READER_PAUSE);
       reads.values().removeIf(CompletableFuture::isDone);
     } finally {

@@ -32,8 +32,8 @@ import org.jdbi.v3.core.JdbiException;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Answers go to the judge, and failures to the rig.
 final class Readers {
-  private static final Duration BETWEEN_READS = Duration.ofMillis(12);
-  private static final Duration BETWEEN_POLLS = Duration.ofMillis(80);
+  private static final Duration BETWEEN_READS = Duration.ofMillis(20);
+  private static final Duration BETWEEN_POLLS = Duration.ofMillis(100);
   private static final Duration PROBE_AFTER = ReadJudge.PROMISE.plusMillis(5);
   private static final int ORDERS_PER_WAVE = 100;
 

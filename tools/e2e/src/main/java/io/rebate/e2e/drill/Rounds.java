@@ -31,6 +31,8 @@ final class Rounds {
   /** Lets the caches fill, so that the next fault has something to leave behind. */
   private static final Duration CALM = Duration.ofSeconds(1);
 
+  private static final Duration OPENING = Duration.ofSeconds(3);
+
   private final Scene scene;
   private final Timeline timeline;
   private final List<Round> played = new ArrayList<>();
@@ -45,10 +47,12 @@ final class Rounds {
   }
 
   /** Returns whether the system was whole again after every round. */
-  boolean play(Schedule schedule, BooleanSupplier saleGoesOn) {
+  boolean play(Schedule schedule, Runnable openSale, BooleanSupplier saleGoesOn) {
     List<Blow> blows = List.of();
     try {
       awaitWhole();
+      openSale.run();
+      sleepUninterruptibly(OPENING);
       do {
         sleepUninterruptibly(CALM);
         blows = schedule.nextRound();

@@ -37,6 +37,7 @@ final class Script {
   private static final Duration LONGEST_SHORT_HOLD = Duration.ofSeconds(3);
 
   private final int seed;
+  private final int maxRows;
   private final Instant end;
   private final Sale sale;
   private final List<List<Story>> waves;
@@ -44,6 +45,8 @@ final class Script {
 
   Script(int seed, Duration length, int rate) {
     this.seed = seed;
+    // About seven payloads a second. Many small ones would cost more than their rows do.
+    maxRows = Math.min(rate * 2 / 5, 1000);
     // Many orders are confirmed at the very end, so their holds come due amid the faults.
     end = Instant.now().plus(length.dividedBy(2));
     Sale whole =
@@ -121,7 +124,7 @@ final class Script {
         sale.setup().bindings().stream()
             .filter(binding -> Math.floorMod(binding.tag().hashCode(), waves.size()) == wave)
             .toList();
-    return new Sale(only(bindings), waves.get(wave)).steps(31L * seed + wave);
+    return new Sale(only(bindings), waves.get(wave)).steps(31L * seed + wave, maxRows);
   }
 
   static Setup only(List<Setup.Binding> bindings) {
