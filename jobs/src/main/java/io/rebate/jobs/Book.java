@@ -39,7 +39,7 @@ final class Book extends AbstractStreamOperator<Void>
   private static final long serialVersionUID = 1;
   private static final int MAX_BATCH = 4000;
   private static final long MIN_WAIT_MILLIS = 50;
-  private static final long MAX_WAIT_MILLIS = 100;
+  private static final long MAX_WAIT_MILLIS = 250;
 
   private final MySql mysql;
   private transient MySql.Session session;
@@ -149,7 +149,7 @@ final class Book extends AbstractStreamOperator<Void>
       output.collect(INVALIDATIONS, new StreamRecord<>(committed.invalidation()));
     }
     // A slow transaction means a backlog, where larger batches pay. A quiet stream waits least.
-    waitMillis = Math.max(MIN_WAIT_MILLIS, Math.min(MAX_WAIT_MILLIS, (now() - start) / 2));
+    waitMillis = Math.max(MIN_WAIT_MILLIS, Math.min(MAX_WAIT_MILLIS, now() - start));
   }
 
   private long now() {

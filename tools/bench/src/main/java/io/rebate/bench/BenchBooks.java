@@ -147,7 +147,7 @@ public final class BenchBooks implements AutoCloseable {
       }
       checkState(
           System.nanoTime() - changedAt < patience.toNanos(), "%s is stuck at %s", query, value);
-      Thread.sleep(50);
+      Thread.sleep(100);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.rebate.store.booking;
 
+import com.google.common.collect.Maps;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -26,7 +28,8 @@ public final class Bindings {
   private static final String OF_TAG =
       "SELECT * FROM bindings WHERE network = ? AND tag = ? ORDER BY span";
   private static final String OF_TAGS =
-      "SELECT * FROM bindings FORCE INDEX (PRIMARY) WHERE network = ? AND tag IN (%s)";
+      "SELECT tag, user_id, valid_from, valid_until FROM bindings FORCE INDEX (PRIMARY)"
+ + " WHERE network = ? AND tag IN (%s)";
 
   /** The answer to {@link #bind}. */
   public sealed interface Outcome {}
@@ -122,47 +125,65 @@ public final class Bindings {
    * key finds at half the cost of a range; the others take a second look-up.
    */
   static Map<OrderKey, Holder> holders(Handle sql, List<Order> orders) {
-    Map<OrderKey, Holder> holders = new HashMap<>();
-    List<Order> tagged = new ArrayList<>();
+    Map<OrderKey, Holder> holders = Maps.newHashMapWithExpectedSize(orders.size());
+    ListMultimap<String, Order> tagged = ArrayListMultimap.create();
     for (Order order : orders) {
       if (order.owner() == null && order.facts().snapshot() != null) {
         Long named = order.facts().attribution().userId();
         if (named == null) {
-          tagged.add(order);
+          tagged.put(order.key().network(), order);
         } else {
           holders.put(order.key(), new Holder(named, null));
         }
       }
     }
-    findByTags(sql, OF_TAGS + " AND span = 0", tagged, 1, holders);
-    tagged.removeIf(order -> holders.containsKey(order.key()));
-    findByTags(sql, OF_TAGS, tagged, Integer.MAX_VALUE, holders);
+    for (String network : tagged.keySet()) {
+      Search search = new Search(sql, network, holders);
+      List<Order> left =
+          search.run(OF_TAGS + " AND span = 0", tagged.get(network), Bindings::firstTag);
+      search.run(OF_TAGS, left, Order::openTags);
+    }
     return holders;
   }
 
-  private static void findByTags(
-      Handle sql, String query, List<Order> orders, int tagsEach, Map<OrderKey, Holder> holders) {
-    SetMultimap<String, String> wanted = HashMultimap.create();
-    for (Order order : orders) {
-      List<String> tags = order.openTags();
-      wanted.putAll(order.key().network(), tags.subList(0, Math.min(tagsEach, tags.size())));
+  private static List<String> firstTag(Order order) {
+    List<String> own = order.facts().attribution().tags();
+    return own.isEmpty() ? order.openTags() : own.subList(0, 1);
+  }
+
+  private record Search(Handle sql, String network, Map<OrderKey, Holder> holders) {
+    /** Returns the orders that still have no holder. */
+    List<Order> run(String query, List<Order> orders, Function<Order, List<String>> tagsOf) {
+      Map<String, List<Binding>> spans = Maps.newHashMapWithExpectedSize(orders.size());
+      orders.forEach(order -> tagsOf.apply(order).forEach(tag -> spans.put(tag, new ArrayList<>(1))));
+      Lookup.eachByNetwork(
+          sql,
+          query,
+          Map.of(network, spans.keySet()),
+          row -> requireNonNull(spans.get(row.text("tag"))).add(read(row)));
+      List<Order> left = new ArrayList<>();
+      for (Order order : orders) {
+        Instant createdAt = requireNonNull(order.facts().snapshot()).createdAt();
+        Holder holder = firstCovering(tagsOf.apply(order), spans, createdAt);
+        if (holder == null) {
+          left.add(order);
+        } else {
+          holders.put(order.key(), holder);
+        }
+      }
+      return left;
     }
-    ListMultimap<Tag, Binding> spans = ArrayListMultimap.create();
-    Lookup.eachByNetwork(
-        sql,
-        query,
-        wanted.asMap(),
-        row -> spans.put(new Tag(row.text("network"), row.text("tag")), read(row)));
-    for (Order order : orders) {
-      Instant createdAt = requireNonNull(order.facts().snapshot()).createdAt();
-      List<String> tags = order.openTags();
-      for (String tag : tags.subList(0, Math.min(tagsEach, tags.size()))) {
-        for (Binding binding : spans.get(new Tag(order.key().network(), tag))) {
-          if (binding.covers(createdAt)) {
-            holders.putIfAbsent(order.key(), new Holder(binding.userId(), tag));
+
+    private static @Nullable Holder firstCovering(
+        List<String> tags, Map<String, List<Binding>> spans, Instant time) {
+      for (String tag : tags) {
+        for (Binding binding : requireNonNull(spans.get(tag))) {
+          if (binding.covers(time)) {
+            return new Holder(binding.userId(), tag);
           }
         }
       }
+      return null;
     }
   }
 

@@ -82,11 +82,17 @@ final class Resolver {
    * one version must come together, or it would be loaded again for each.
    */
   private static List<Integer> reportedByCreation(List<Order> orders) {
-    return IntStream.range(0, orders.size())
-        .filter(position -> orders.get(position).facts().snapshot() != null)
-        .boxed()
-        .sorted(Comparator.comparing(position -> snapshot(orders.get(position)).createdAt()))
-        .toList();
+    long[] created = new long[orders.size()];
+    List<Integer> positions = new ArrayList<>(created.length);
+    for (int position = 0; position < created.length; position++) {
+      Snapshot snapshot = orders.get(position).facts().snapshot();
+      if (snapshot != null) {
+        created[position] = snapshot.createdAt().toEpochMilli();
+        positions.add(position);
+      }
+    }
+    positions.sort(Comparator.comparingLong(position -> created[position]));
+    return positions;
   }
 
   private static Snapshot snapshot(Order order) {
@@ -97,7 +103,7 @@ final class Resolver {
     Snapshot snapshot = snapshot(order);
     String network = order.key().network();
     Item item = snapshot.item();
-    Product product = products.get(network, item.id());
+    Product product = products.isEmpty() ? null : products.get(network, item.id());
     if (product != null) {
       item = item.orElse(product.item());
       order = order.with(order.fromCatalogue().completed(snapshot, product));

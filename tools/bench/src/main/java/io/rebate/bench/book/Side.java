@@ -23,6 +23,7 @@ interface Side {
       throws Exception {
     try (Run run = prepare(round)) {
       books.empty();
+      System.gc();
       Lap lap = new Lap(stack);
       run.go();
       double rate = lap.finish(label, round.orders());

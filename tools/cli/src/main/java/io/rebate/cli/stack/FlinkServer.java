@@ -61,6 +61,8 @@ final class FlinkServer extends Server {
         "-XX:+UseTransparentHugePages",
         small ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC",
         "-XX:TieredStopAtLevel=" + (small ? 1 : 4),
+        // A lone compiler thread falls minutes behind busy tasks, which run slowly meanwhile.
+        "-XX:CICompilerCount=" + (small ? 2 : 6),
         "-XX:MetaspaceSize=256m",
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
         "--add-opens=java.base/java.nio=ALL-UNNAMED",
