@@ -1,5 +1,6 @@
 package io.rebate.store;
 
+import java.util.function.Supplier;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,6 +38,14 @@ public final class Locking {
             return sql.inTransaction(work::apply);
           }
         });
+  }
+
+  /** Lifts the limit for work that may keep a sound client from talking for longer. */
+  public static <T> T unhurried(Handle sql, Supplier<T> work) {
+    sql.execute("SET @limit = @@wait_timeout, SESSION wait_timeout = GREATEST(@@wait_timeout, 120)");
+    try (Limits unused = () -> sql.execute("SET SESSION wait_timeout = @limit")) {
+      return work.get();
+    }
   }
 
   public static void useTransaction(Jdbi jdbi, Consumer<Handle> work) {

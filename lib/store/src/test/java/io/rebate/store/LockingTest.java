@@ -55,6 +55,16 @@ class LockingTest {
         });
   }
 
+  @Test
+  void slowWorkLiftsTheLimitOnlyWhileItLasts() {
+    books.books.transact(
+        tx -> {
+          assertThat(Locking.unhurried(tx.sql(), () -> patience(tx.sql()))).isEqualTo(120);
+          assertThat(patience(tx.sql())).isEqualTo(5);
+          return true;
+        });
+  }
+
   private static int patience(Handle sql) {
     return sql.select("SELECT @@wait_timeout").mapTo(int.class).one();
   }

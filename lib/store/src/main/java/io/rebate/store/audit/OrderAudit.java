@@ -33,8 +33,6 @@ final class OrderAudit {
   private final Consumer<Finding> findings;
   private final Controls controls;
 
-  private record Listed(OrderKey key, @Nullable Instant dueAt) {}
-
   OrderAudit(Handle sql, DailyTotals totals, Consumer<Finding> findings) {
     this.sql = sql;
     this.totals = totals;
@@ -45,18 +43,19 @@ final class OrderAudit {
   /** Returns the number of orders, stubs aside. */
   long run() {
     long count = 0;
-    for (List<Listed> page = pageAfter(new OrderKey("", ""));
-        !page.isEmpty();
-        page = pageAfter(page.get(page.size() - 1).key())) {
-      List<OrderKey> keys = page.stream().map(Listed::key).toList();
+    IndexAudit indexes = new IndexAudit(sql, findings);
+    for (List<OrderKey> keys = pageAfter(new OrderKey("", ""));
+        !keys.isEmpty();
+        keys = pageAfter(keys.get(keys.size() - 1))) {
       Map<OrderKey, Order> orders = OrderTable.find(sql, keys);
       Map<OrderKey, Long> entered = entered(keys);
       for (OrderKey key : Adoptions.missed(sql, List.copyOf(orders.values()))) {
         findings.accept(Finding.mismatch("order " + key, "the owner", "none", "its tag's user"));
       }
-      for (Listed listed : page) {
-        Order order = Objects.requireNonNull(orders.get(listed.key()));
-        check(order, listed.dueAt(), entered.getOrDefault(listed.key(), 0L));
+      indexes.checkEntriesOf(orders.values());
+      for (OrderKey key : keys) {
+        Order order = Objects.requireNonNull(orders.get(key));
+        check(order, entered.getOrDefault(key, 0L));
         if (order.facts().snapshot() != null) {
           count++;
           totals.add(order);
@@ -64,10 +63,11 @@ final class OrderAudit {
         }
       }
     }
+    indexes.checkForStrays();
     return count;
   }
 
-  private void check(Order order, @Nullable Instant dueAt, long enteredFen) {
+  private void check(Order order, long enteredFen) {
     Standing booked = order.booked();
     Standing target = order.target(order.bookedAt(), controls.cutover());
     if (booked.waitingFor() == Waiting.PAUSE) {
@@ -75,13 +75,6 @@ final class OrderAudit {
     }
     if (!booked.equals(target)) {
       findings.accept(Finding.mismatch(subject(order), "booked", booked, target));
-    } else if (!Objects.equals(dueAt, target.dueAt())) {
-      findings.accept(
-          Finding.mismatch(
-              subject(order),
-              "the due time",
-              String.valueOf(dueAt),
-              String.valueOf(target.dueAt())));
     }
     if (enteredFen != booked.availableFen()) {
       findings.accept(
@@ -106,20 +99,16 @@ final class OrderAudit {
     }
   }
 
-  private List<Listed> pageAfter(OrderKey after) {
+  private List<OrderKey> pageAfter(OrderKey after) {
     return sql.select(
-            """
-            SELECT o.network, o.order_id, due_at FROM orders o FORCE INDEX (PRIMARY)
-            LEFT JOIN due_orders d
-              ON due_at = release_at AND d.network = o.network AND d.order_id = o.order_id
-            WHERE o.network > ? OR (o.network = ? AND o.order_id > ?)
-            ORDER BY o.network, o.order_id LIMIT ?
-            """,
+            "SELECT network, order_id FROM orders FORCE INDEX (PRIMARY)"
+                + " WHERE network > ? OR (network = ? AND order_id > ?)"
+                + " ORDER BY network, order_id LIMIT ?",
             after.network(),
             after.network(),
             after.orderId(),
             PAGE)
-        .map(Row.as(row -> new Listed(OrderTable.key(row), row.timeOrNull("due_at"))))
+        .map(Row.as(OrderTable::key))
         .list();
   }
 
@@ -144,7 +133,7 @@ final class OrderAudit {
     return sums;
   }
 
-  private static String subject(Order order) {
+  static String subject(Order order) {
     return "order " + order.key();
   }
 }

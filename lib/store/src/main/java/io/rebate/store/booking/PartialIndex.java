@@ -12,7 +12,11 @@ import org.jdbi.v3.core.Handle;
  * A table that lists only some orders. An index of MySQL's own would cost every booking an entry.
  * The lock on an order's row guards its entries.
  */
-record PartialIndex<T>(Table<T> table, Function<Order, List<T>> entries) {
+public record PartialIndex<T>(Table<T> table, Function<Order, List<T>> entries) {
+  public static List<PartialIndex<?>> all() {
+    return List.of(DueOrders.INDEX, DisputedOrders.INDEX, PurchaseLines.INDEX, UnownedOrders.INDEX);
+  }
+
   void follow(Handle sql, List<Change> changes) {
     List<T> gone = new ArrayList<>();
     List<T> added = new ArrayList<>();

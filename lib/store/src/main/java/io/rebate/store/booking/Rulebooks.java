@@ -1,5 +1,6 @@
 package io.rebate.store.booking;
 
+import io.rebate.store.Locking;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.rebate.core.Json;
@@ -80,7 +81,7 @@ public final class Rulebooks {
     // Packed before the lock, which holds all booking back.
     long seen = newest(sql).number();
     Rulebook whole = withRiskOf(transaction, seen, rulebook);
-    byte[] document = pack(whole);
+    byte[] document = pack(sql, whole);
     Controls controls = Controls.lock(sql);
     long newest = controls.rulebookVersion();
     if (expected != null && expected != newest) {
@@ -93,7 +94,7 @@ public final class Rulebooks {
     }
     if (newest != seen && rulebook.risk() == null) {
       whole = withRiskOf(transaction, newest, rulebook);
-      document = pack(whole);
+      document = pack(sql, whole);
     }
     Version version = new Version(newest + 1, from, controls.now());
     sql.execute(
@@ -129,7 +130,7 @@ public final class Rulebooks {
   /** The rules of a version that exists. */
   public RuleIndex index(Handle sql, long version) {
     RuleIndex index = indexes.getIfPresent(version);
-    return index != null ? index : load(sql, version);
+    return index != null ? index : Locking.unhurried(sql, () -> load(sql, version));
   }
 
   /** One at a time: a large rulebook indexed by every waiting request would exhaust the heap. */
@@ -159,6 +160,10 @@ public final class Rulebooks {
       }
     }
     throw new IllegalStateException("no rulebook is stored: run `rebate migrate`");
+  }
+
+  private static byte[] pack(Handle sql, Rulebook rulebook) {
+    return Locking.unhurried(sql, () -> pack(rulebook));
   }
 
   /** Compressed, or the largest would not fit in a server's default packet. */

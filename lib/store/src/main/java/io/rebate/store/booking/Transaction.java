@@ -155,10 +155,8 @@ public final class Transaction {
   /** The last: stores changes to locked orders, none of them empty, and posts their entries. */
   public void write(List<Change> changes, @Nullable String reason) {
     OrderTable.write(sql, changes, now());
-    DueOrders.INDEX.follow(sql, changes);
-    DisputedOrders.INDEX.follow(sql, changes);
-    PurchaseLines.INDEX.follow(sql, changes);
-    UnownedOrders.track(sql, changes);
+    PartialIndex.all().forEach(index -> index.follow(sql, changes));
+    UnownedOrders.lookAgain(sql, changes);
     changes.forEach(change -> post(change, reason));
   }
 

@@ -24,7 +24,7 @@ final class UnownedOrders {
 
   private record Tag(OrderKey order, String text) {}
 
-  private static final PartialIndex<Tag> INDEX =
+  static final PartialIndex<?> INDEX =
       new PartialIndex<>(
           new Table<Tag>("unowned_tags")
               .key("network", tag -> tag.order().network())
@@ -34,8 +34,8 @@ final class UnownedOrders {
 
   private UnownedOrders() {}
 
-  static void track(Handle sql, List<Change> changes) {
-    INDEX.follow(sql, changes);
+  /** The second look, after {@link #INDEX} has followed these changes. */
+  static void lookAgain(Handle sql, List<Change> changes) {
     List<Order> waiting =
         changes.stream()
             .filter(change -> !change.before().openTags().equals(change.after().openTags()))

@@ -16,7 +16,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes many rows of one table in few statements, in the order given. */
+/** Handles many rows of one table in few statements, in the order given. */
 public final class Table<T> {
   /** Short enough that the server's parse tree stays in the processor's cache. */
   private static final int STATEMENT_LENGTH = 48 * 1024;
@@ -89,15 +89,32 @@ public final class Table<T> {
     write(sql, "INSERT", rows, onDuplicateKey("%1$s = %1$s + VALUES(%1$s)"));
   }
 
-  /** By primary key, even where the table is small: a scan would wait for other rows' locks. */
   public void delete(Handle sql, Collection<? extends T> rows) {
+    byKeys(sql, "DELETE " + name, rows);
+  }
+
+  /** Whether the key of each of these distinct rows exists. */
+  public boolean has(Handle sql, Collection<? extends T> rows) {
+    return byKeys(sql, "SELECT COUNT(*)", rows) == rows.size();
+  }
+
+  public long size(Handle sql) {
+    return sql.select("SELECT COUNT(*) FROM " + name).mapTo(long.class).one();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** By primary key, even where the table is small: a scan would wait for other rows' locks. */
+  private long byKeys(Handle sql, String verb, Collection<? extends T> rows) {
     Table<T> keys = narrowedTo(value -> false);
-    String start =
-        "DELETE %1$s FROM %1$s FORCE INDEX (PRIMARY) WHERE %2$s IN (".formatted(name, keys.names());
-    int most = Lookup.VALUES_PER_LIST / keys.columns.size();
-    for (List<? extends T> some : Iterables.partition(rows, most)) {
-      keys.send(sql, start, some, ")");
+    String start = verb + " FROM " + name + " FORCE INDEX (PRIMARY) WHERE " + keys.names() + " IN (";
+    long counted = 0;
+    for (List<? extends T> some : Iterables.partition(rows, Lookup.VALUES_PER_LIST / keys.columns.size())) {
+      counted += keys.send(sql, start, some, ")");
     }
+    return counted;
   }
 
   private String onDuplicateKey(String assignment) {
@@ -117,20 +134,25 @@ public final class Table<T> {
     }
   }
 
-  private void send(Handle sql, String start, Collection<? extends T> rows, String end) {
+  /** Returns the sum of what the statements count, if they are queries. */
+  private long send(Handle sql, String start, Collection<? extends T> rows, String end) {
+    long counted = 0;
     try (Statement statement = sql.getConnection().createStatement()) {
       statement.setEscapeProcessing(false);
       StringBuilder text = new StringBuilder();
       for (Iterator<? extends T> left = rows.iterator(); left.hasNext(); ) {
         append(text.append(text.isEmpty() ? start : ","), left.next());
         if (text.length() > STATEMENT_LENGTH || !left.hasNext()) {
-          statement.executeUpdate(text.append(end).toString());
+          if (statement.execute(text.append(end).toString()) && statement.getResultSet().next()) {
+            counted += statement.getResultSet().getLong(1);
+          }
           text.setLength(0);
         }
       }
     } catch (SQLException e) {
       throw new UnableToExecuteStatementException(e, null);
     }
+    return counted;
   }
 
   private void append(StringBuilder text, T row) {

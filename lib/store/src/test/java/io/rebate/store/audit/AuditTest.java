@@ -22,7 +22,7 @@ class AuditTest {
 
   @BeforeEach
   void bookTwoUsers() {
-    List.of("orders", "due_orders", "refunds", "accounts", "ledger", "daily_totals")
+    List.of("orders", "due_orders", "disputed_orders", "purchase_lines", "refunds", "accounts", "ledger", "daily_totals")
         .forEach(table -> books.execute("DELETE FROM " + table));
     Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     books.book(order("settled").of(1).confirmed(), order("held").of(2).confirmedAt(now));
@@ -48,6 +48,9 @@ class AuditTest {
           UPDATE orders SET share_bps = 7000 WHERE order_id = 'held'              | order native:held
           DELETE FROM due_orders                                                  | order native:held
           DELETE FROM orders WHERE order_id = 'settled'                           | user 1
+          INSERT INTO due_orders VALUES (1, 'native', 'gone', 1)                  | table due_orders
+          INSERT INTO disputed_orders VALUES (1, 'native', 'held')                | table disputed_orders
+          UPDATE orders SET buyer_number = 'other' WHERE order_id = 'held'        | order native:held
           DELETE FROM refunds                                                     | order native:settled
           DELETE FROM ledger WHERE kind = 'clawback'                              | order native:settled
           UPDATE ledger SET available_after_fen = 0                               | user 1
