@@ -1,9 +1,9 @@
 package io.rebate.store;
 
-import java.util.function.Supplier;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
@@ -42,7 +42,8 @@ public final class Locking {
 
   /** Lifts the limit for work that may keep a sound client from talking for longer. */
   public static <T> T unhurried(Handle sql, Supplier<T> work) {
-    sql.execute("SET @limit = @@wait_timeout, SESSION wait_timeout = GREATEST(@@wait_timeout, 120)");
+    sql.execute(
+        "SET @limit = @@wait_timeout, SESSION wait_timeout = GREATEST(@@wait_timeout, 120)");
     try (Limits unused = () -> sql.execute("SET SESSION wait_timeout = @limit")) {
       return work.get();
     }

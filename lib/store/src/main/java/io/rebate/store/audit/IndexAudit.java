@@ -30,7 +30,8 @@ final class IndexAudit {
       long rows = index.table().size(sql);
       if (rows > expectedRows.get(table)) {
         findings.accept(
-            Finding.mismatch("table " + table, "the number of rows", rows, expectedRows.get(table)));
+            Finding.mismatch(
+                "table " + table, "the number of rows", rows, expectedRows.get(table)));
       }
     }
   }

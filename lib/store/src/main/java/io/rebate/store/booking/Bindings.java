@@ -1,13 +1,10 @@
 package io.rebate.store.booking;
 
-import com.google.common.collect.Maps;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Maps;
 import io.rebate.core.money.Binding;
 import io.rebate.core.money.Order;
 import io.rebate.core.order.OrderKey;
@@ -16,10 +13,10 @@ import io.rebate.store.sql.Row;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +26,7 @@ public final class Bindings {
       "SELECT * FROM bindings WHERE network = ? AND tag = ? ORDER BY span";
   private static final String OF_TAGS =
       "SELECT tag, user_id, valid_from, valid_until FROM bindings FORCE INDEX (PRIMARY)"
- + " WHERE network = ? AND tag IN (%s)";
+          + " WHERE network = ? AND tag IN (%s)";
 
   /** The answer to {@link #bind}. */
   public sealed interface Outcome {}
@@ -155,7 +152,8 @@ public final class Bindings {
     /** Returns the orders that still have no holder. */
     List<Order> run(String query, List<Order> orders, Function<Order, List<String>> tagsOf) {
       Map<String, List<Binding>> spans = Maps.newHashMapWithExpectedSize(orders.size());
-      orders.forEach(order -> tagsOf.apply(order).forEach(tag -> spans.put(tag, new ArrayList<>(1))));
+      orders.forEach(
+          order -> tagsOf.apply(order).forEach(tag -> spans.put(tag, new ArrayList<>(1))));
       Lookup.eachByNetwork(
           sql,
           query,

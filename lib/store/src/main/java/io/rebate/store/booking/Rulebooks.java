@@ -1,6 +1,5 @@
 package io.rebate.store.booking;
 
-import io.rebate.store.Locking;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.rebate.core.Json;
@@ -8,6 +7,7 @@ import io.rebate.core.rulebook.Channels;
 import io.rebate.core.rulebook.RuleIndex;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.store.Database;
+import io.rebate.store.Locking;
 import io.rebate.store.sql.Row;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -109,9 +109,11 @@ public final class Table<T> {
   /** By primary key, even where the table is small: a scan would wait for other rows' locks. */
   private long byKeys(Handle sql, String verb, Collection<? extends T> rows) {
     Table<T> keys = narrowedTo(value -> false);
-    String start = verb + " FROM " + name + " FORCE INDEX (PRIMARY) WHERE " + keys.names() + " IN (";
+    String start =
+        verb + " FROM " + name + " FORCE INDEX (PRIMARY) WHERE " + keys.names() + " IN (";
     long counted = 0;
-    for (List<? extends T> some : Iterables.partition(rows, Lookup.VALUES_PER_LIST / keys.columns.size())) {
+    for (List<? extends T> some :
+        Iterables.partition(rows, Lookup.VALUES_PER_LIST / keys.columns.size())) {
       counted += keys.send(sql, start, some, ")");
     }
     return counted;

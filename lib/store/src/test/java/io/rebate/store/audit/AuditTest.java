@@ -22,7 +22,15 @@ class AuditTest {
 
   @BeforeEach
   void bookTwoUsers() {
-    List.of("orders", "due_orders", "disputed_orders", "purchase_lines", "refunds", "accounts", "ledger", "daily_totals")
+    List.of(
+            "orders",
+            "due_orders",
+            "disputed_orders",
+            "purchase_lines",
+            "refunds",
+            "accounts",
+            "ledger",
+            "daily_totals")
         .forEach(table -> books.execute("DELETE FROM " + table));
     Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     books.book(order("settled").of(1).confirmed(), order("held").of(2).confirmedAt(now));
