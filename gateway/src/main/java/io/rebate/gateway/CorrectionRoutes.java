@@ -68,7 +68,8 @@ record CorrectionRoutes(Desk desk, Corrector corrector) implements Routes {
   public List<Route> routes() {
     return List.of(
         Route.post(PATH + "/reprice", Set.of(), this::reprice)
-            .withBodyUpTo(RulebookRoutes.MAX_BYTES),
+            .withBodyUpTo(RulebookRoutes.MAX_BYTES)
+            .largeIf(call -> call.body().length() > Route.SMALL_BODY_BYTES),
         Route.post(
             PATH + "/reassign", Set.of(), call -> start(call, CorrectionBodies.Reassign.class)),
         Route.post(

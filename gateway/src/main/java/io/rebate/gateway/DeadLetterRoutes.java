@@ -65,7 +65,7 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
   @Override
   public List<Route> routes() {
     return List.of(
-        Route.get("/v1/dead-letters", Set.of(), this::list),
+        Route.get("/v1/dead-letters", Set.of(), this::list).large(),
         Route.get(
             "/v1/dead-letters/groups",
             Set.of(),

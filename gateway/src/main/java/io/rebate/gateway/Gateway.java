@@ -39,8 +39,8 @@ public final class Gateway implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-  /** One for each chore that uses MySQL, and for the count of what is owed. */
-  private static final int BACKGROUND_CONNECTIONS = 8;
+  /** One for each chore that uses MySQL, the count of what is owed, and the large calls. */
+  private static final int BACKGROUND_CONNECTIONS = 9;
 
   private static final int THREADS_PER_NEIGHBOUR = 4;
 

@@ -54,11 +54,11 @@ record RulebookRoutes(Desk desk) implements Routes {
   @Override
   public List<Route> routes() {
     return List.of(
-        Route.get(PATH, Set.of(), call -> get()),
+        Route.get(PATH, Set.of(), call -> get()).large(),
         Route.get(PATH + "/versions", Set.of(Role.SUPPORT), this::history),
-        Route.get(PATH + "/versions/{version}", Set.of(Role.SUPPORT), this::version),
-        Route.post(PATH + "/check", Set.of(), RulebookRoutes::check).withBodyUpTo(MAX_BYTES),
-        Route.put(PATH, Set.of(), this::put).withBodyUpTo(MAX_BYTES));
+        Route.get(PATH + "/versions/{version}", Set.of(Role.SUPPORT), this::version).large(),
+        Route.post(PATH + "/check", Set.of(), RulebookRoutes::check).withBodyUpTo(MAX_BYTES).large(),
+        Route.put(PATH, Set.of(), this::put).withBodyUpTo(MAX_BYTES).large());
   }
 
   private Reply get() {

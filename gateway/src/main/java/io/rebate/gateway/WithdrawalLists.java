@@ -44,13 +44,15 @@ record WithdrawalLists(Desk desk) implements Routes {
   @Override
   public List<Route> routes() {
     return List.of(
-        Route.get("/v1/withdrawals", Set.of(Role.FINANCE), call -> list(call, null)),
-        Route.get("/v1/payout-file", Set.of(Role.FINANCE), this::payoutFile),
+        Route.get("/v1/withdrawals", Set.of(Role.FINANCE), call -> list(call, null))
+            .largeIf(Call::wantsCsv),
+        Route.get("/v1/payout-file", Set.of(Role.FINANCE), this::payoutFile).large(),
         Route.get("/v1/withdrawals/{id}", Set.of(Role.FINANCE, Role.SUPPORT), this::get),
         Route.get(
-            "/v1/users/{user}/withdrawals",
-            Set.of(Role.APP, Role.FINANCE, Role.SUPPORT),
-            call -> list(call, call.number("user"))));
+                "/v1/users/{user}/withdrawals",
+                Set.of(Role.APP, Role.FINANCE, Role.SUPPORT),
+                call -> list(call, call.number("user")))
+            .largeIf(Call::wantsCsv));
   }
 
   private Reply get(Call call) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 
 class LimitsTest {
@@ -65,6 +66,32 @@ class LimitsTest {
       }
 
       await().until(() -> api.get("/v1/users/1").status() == 200);
+    }
+  }
+
+  @Test
+  void largeCallsWaitForEachOtherAndHoldNoSmallOneUp() throws IOException {
+    try (var api = new TestGateway();
+        Handle locker = api.database.jdbi().open()) {
+      locker.execute("LOCK TABLES dead_letters WRITE");
+      try (Socket stuck = begin(api, "GET /v1/dead-letters", "Accept: */*")) {
+        await()
+            .until(
+                () ->
+                    api.count(
+                            "information_schema.processlist WHERE state LIKE 'Waiting for table%' AND info LIKE 'SELECT * FROM dead_letters%'")
+                        == 1);
+        try (Socket next = begin(api, "GET /v1/rulebook", "Accept: */*")) {
+          for (int i = 0; i < 5; i++) {
+            api.get("/v1/users/1").expect(200);
+          }
+          assertThat(next.getInputStream().available()).isZero();
+
+          locker.execute("UNLOCK TABLES");
+
+          assertThat(List.of(head(stuck), head(next))).allMatch(head -> head.contains(" 200 "));
+        }
+      }
     }
   }
 

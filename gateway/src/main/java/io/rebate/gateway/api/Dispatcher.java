@@ -62,7 +62,7 @@ public final class Dispatcher {
         .compose(
             call ->
                 Future.fromCompletionStage(
-                    place.run(() -> route.handler().apply(call)),
+                    place.run(route.isLarge().test(call), () -> route.handler().apply(call)),
                     http.vertx().getOrCreateContext()))
         .compose(
             reply -> {

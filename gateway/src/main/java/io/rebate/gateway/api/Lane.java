@@ -22,6 +22,7 @@ public final class Lane implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
   private final ExecutorService workers;
+  private final ExecutorService largeWorker;
   private final Semaphore requests;
   private final AtomicLong freeBytes;
   private final int maxBodyBytes;
@@ -29,6 +30,7 @@ public final class Lane implements AutoCloseable {
   public Lane(String name, int threads, Settings.Gateway limits) {
     var named = new ThreadFactoryBuilder().setNameFormat(name + "-%d").setDaemon(true).build();
     this.workers = Executors.newFixedThreadPool(threads, named);
+    this.largeWorker = Executors.newSingleThreadExecutor(named);
     this.requests = new Semaphore(limits.maxRequests());
     this.maxBodyBytes = Math.min(limits.maxBodyMegabytesInFlight(), 2047) << 20;
     this.freeBytes = new AtomicLong(maxBodyBytes);
@@ -49,6 +51,7 @@ public final class Lane implements AutoCloseable {
   @Override
   public void close() {
     MoreExecutors.shutdownAndAwaitTermination(workers, LONGEST_WAIT);
+    MoreExecutors.shutdownAndAwaitTermination(largeWorker, LONGEST_WAIT);
   }
 
   /** One request's share of the lane. Only its event loop touches it. */
@@ -74,7 +77,7 @@ public final class Lane implements AutoCloseable {
       heldBytes += more;
     }
 
-    CompletionStage<Reply> run(Supplier<CompletionStage<Reply>> work) {
+    CompletionStage<Reply> run(boolean large, Supplier<CompletionStage<Reply>> work) {
       long queuedAt = System.nanoTime();
       return CompletableFuture.supplyAsync(
               () -> {
@@ -83,7 +86,7 @@ public final class Lane implements AutoCloseable {
                 }
                 return work.get();
               },
-              workers)
+              large ? largeWorker : workers)
           .thenCompose(reply -> reply);
     }
 
