@@ -46,6 +46,7 @@ class SaleTest {
       fill(network.orders, orders);
       network.callsPerSecond = callsPerSecond;
       network.faultEvery = faultEvery;
+      network.planned.addAll(List.of(StandIn.Fault.values()));
       network.afterPage = (book, page) -> stir(book, page, changes);
     }
     try (var rig = new Rig(networks.toArray(StandIn[]::new)).withTopics().withTables()) {

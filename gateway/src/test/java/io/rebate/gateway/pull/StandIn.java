@@ -50,6 +50,13 @@ abstract class StandIn implements AutoCloseable {
     System.setProperty("sun.net.httpserver.nodelay", "true");
   }
 
+  enum Fault {
+    STALL,
+    NOT_JSON,
+    BAD_GATEWAY,
+    THROTTLE
+  }
+
   final String name;
   final Book orders = new Book();
 
@@ -63,8 +70,10 @@ abstract class StandIn implements AutoCloseable {
   volatile boolean includesEnd = true;
   volatile int callsPerSecond = Integer.MAX_VALUE;
 
-  /** One call in so many stalls, or gets a proxy's error. */
+  /** One call in so many gets a fault, once those that are planned have been played. */
   volatile int faultEvery = Integer.MAX_VALUE;
+
+  final Queue<Fault> planned = new ConcurrentLinkedQueue<>();
 
   /** Runs after a page is cut, so before the caller can ask for the next. */
   volatile BiConsumer<Book, List<Entry>> afterPage = (book, page) -> {};
@@ -116,16 +125,20 @@ abstract class StandIn implements AutoCloseable {
           .withKeyValueSeparator('=')
           .split(new String(exchange.getRequestBody().readAllBytes(), UTF_8))
           .forEach((field, value) -> form.put(field, URLDecoder.decode(value, UTF_8)));
-      int fault = random.nextInt(faultEvery) == 0 ? 1 + random.nextInt(4) : 0;
-      if (fault > 1) {
+      Fault fault = planned.poll();
+      if (fault == null && random.nextInt(faultEvery) == 0) {
+        fault = Fault.values()[random.nextInt(Fault.values().length)];
+      }
+      if (fault == Fault.NOT_JSON || fault == Fault.BAD_GATEWAY) {
         events.add("broken");
-        exchange.sendResponseHeaders(fault == 2 ? 200 : 502, 0);
+        exchange.sendResponseHeaders(fault == Fault.NOT_JSON ? 200 : 502, 0);
         exchange.getResponseBody().write("<html>Bad gateway</html>".getBytes(UTF_8));
         return;
       }
-      byte[] body = judge(form).replace('\'', '"').getBytes(UTF_8);
+      String answer = fault == Fault.THROTTLE ? broke("throttled", throttled()) : judge(form);
+      byte[] body = answer.replace('\'', '"').getBytes(UTF_8);
       exchange.sendResponseHeaders(200, body.length);
-      if (fault == 1) {
+      if (fault == Fault.STALL) {
         events.add("stalled");
         exchange.getResponseBody().write(body, 0, body.length / 2);
         exchange.getResponseBody().flush();
