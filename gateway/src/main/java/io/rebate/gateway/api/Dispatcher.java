@@ -26,13 +26,11 @@ public final class Dispatcher {
 
   private final Authenticator authenticator;
   private final Networks networks;
-
   private final MeterRegistry metrics;
 
   public Dispatcher(Authenticator authenticator, Networks networks, MeterRegistry metrics) {
     this.authenticator = authenticator;
     this.networks = networks;
-
     this.metrics = metrics;
   }
 

@@ -21,10 +21,13 @@ public final class Lane implements AutoCloseable {
   /** Work that has queued for longer is refused: its client is about to give up on it. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
+  private static final int SMALL_REPLY_BYTES = 4096;
+
   private final ExecutorService workers;
   private final ExecutorService largeWorker;
   private final Semaphore requests;
   private final AtomicLong freeBytes;
+  private final AtomicLong unreadBytes = new AtomicLong();
   private final int maxBodyBytes;
 
   public Lane(String name, int threads, Settings.Gateway limits) {
@@ -38,7 +41,7 @@ public final class Lane implements AutoCloseable {
 
   /** A place for one request, or a 503. */
   Place enter() {
-    if (freeBytes.get() < 0 || !requests.tryAcquire()) {
+    if (unreadBytes.get() > 3L * maxBodyBytes || !requests.tryAcquire()) {
       throw Problem.overloaded();
     }
     return new Place();
@@ -56,7 +59,9 @@ public final class Lane implements AutoCloseable {
 
   /** One request's share of the lane. Only its event loop touches it. */
   final class Place {
+    private boolean working = true;
     private long heldBytes;
+    private long replyBytes;
 
     boolean tryHold(int bytes) {
       boolean granted = freeBytes.getAndUpdate(free -> free < bytes ? free : free - bytes) >= bytes;
@@ -65,16 +70,17 @@ public final class Lane implements AutoCloseable {
     }
 
     /**
-     * A reply counts until its client has read it, and may overdraw the lane. While that lasts no
-     * request enters, and a reply is dropped for a 503 if its call has changed nothing.
+     * Makes room for the next request; a reply counts by its bytes until its client has read it.
+     * Past the allowance, a long one is dropped for a 503 if its call has changed nothing, so slow
+     * downloads stop other downloads and not withdrawals.
      */
     void holdReply(int bytes, boolean changedNothing) {
-      if (changedNothing && freeBytes.get() < 0) {
+      endWork();
+      if (changedNothing && bytes > SMALL_REPLY_BYTES && unreadBytes.get() > maxBodyBytes) {
         throw Problem.overloaded();
       }
-      long more = Math.max(0, bytes - heldBytes);
-      freeBytes.addAndGet(-more);
-      heldBytes += more;
+      replyBytes = bytes;
+      unreadBytes.addAndGet(bytes);
     }
 
     CompletionStage<Reply> run(boolean large, Supplier<CompletionStage<Reply>> work) {
@@ -91,8 +97,16 @@ public final class Lane implements AutoCloseable {
     }
 
     void leave() {
-      freeBytes.addAndGet(heldBytes);
-      requests.release();
+      endWork();
+      unreadBytes.addAndGet(-replyBytes);
+    }
+
+    private void endWork() {
+      if (working) {
+        working = false;
+        freeBytes.addAndGet(heldBytes);
+        requests.release();
+      }
     }
   }
 }

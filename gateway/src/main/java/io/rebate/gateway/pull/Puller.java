@@ -125,6 +125,9 @@ final class Puller {
   }
 
   private boolean readAgain(Pass pass, Walk walk, FeedWatch.Reader reader) {
+    if (isBehind()) {
+      return false;
+    }
     Duration delay = pass == Pass.SECOND ? settings.secondPass() : settings.lastPass();
     Instant from = cursors.find(id, pass);
     Instant to = min(caughtUpTo, second(Instant.now().minus(delay)));
@@ -139,9 +142,16 @@ final class Puller {
   }
 
   private boolean sweep(Sweep sweep, FeedWatch.Reader reader) {
-    boolean due = caughtUpTo.isAfter(Instant.EPOCH) && sweep.step();
+    if (isBehind()) {
+      return false;
+    }
+    boolean due = sweep.step();
     reader.ended(due);
     return due;
+  }
+
+  private boolean isBehind() {
+    return caughtUpTo.equals(Instant.EPOCH);
   }
 
   private static Instant second(Instant time) {

@@ -15,6 +15,8 @@ public final class Locking {
   /** Between two statements. A client that was only slow loses its connection, and repeats. */
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(5);
 
+  private static final Duration LONGEST_WORK = Duration.ofMinutes(2);
+
   private static final String SET_LIMITS =
       "SET SESSION wait_timeout = %1$s, net_read_timeout = %1$s, net_write_timeout = %1$s";
 
@@ -42,9 +44,9 @@ public final class Locking {
 
   /** Lifts the limit for work that may keep a sound client from talking for longer. */
   public static <T> T unhurried(Handle sql, Supplier<T> work) {
-    sql.execute(
-        "SET @limit = @@wait_timeout, SESSION wait_timeout = GREATEST(@@wait_timeout, 120)");
-    try (Limits unused = () -> sql.execute("SET SESSION wait_timeout = @limit")) {
+    long seconds = sql.select("SELECT @@wait_timeout").mapTo(long.class).one();
+    sql.execute("SET SESSION wait_timeout = " + Math.max(seconds, LONGEST_WORK.toSeconds()));
+    try (Limits unused = () -> sql.execute("SET SESSION wait_timeout = " + seconds)) {
       return work.get();
     }
   }

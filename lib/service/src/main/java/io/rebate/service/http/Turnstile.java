@@ -1,5 +1,6 @@
 package io.rebate.service.http;
 
+import io.netty.channel.ChannelOutboundBuffer;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.ChannelDuplexHandler;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // A write or close that fails ends the connection.
 final class Turnstile extends ChannelDuplexHandler {
   static final int MOST_WAITING = 32;
+
+  /** A client that reads slowly gets its patience again so many times. */
+  private static final int MOST_EXTENSIONS = 9;
 
   private final Duration patience;
   private final Queue<Object> held = new ArrayDeque<>(0);
@@ -65,8 +69,7 @@ final class Turnstile extends ChannelDuplexHandler {
     if (context.channel().isWritable()) {
       passHeldSoon(context);
     } else {
-      deadline =
-          context.executor().schedule(() -> context.close(), patience.toMillis(), MILLISECONDS);
+      closeIfStalled(context, MOST_EXTENSIONS);
     }
     context.fireChannelWritabilityChanged();
   }
@@ -104,6 +107,25 @@ final class Turnstile extends ChannelDuplexHandler {
     if (held.isEmpty()) {
       context.channel().config().setAutoRead(true);
     }
+  }
+
+  private void closeIfStalled(ChannelHandlerContext context, int extensions) {
+    long before = unsent(context);
+    Runnable check =
+        () -> {
+          if (extensions > 0 && unsent(context) < before) {
+            closeIfStalled(context, extensions - 1);
+          } else {
+            context.close();
+          }
+        };
+    deadline = context.executor().schedule(check, patience.toMillis(), MILLISECONDS);
+  }
+
+  /** Netty counts a buffer as pending until the last of it has gone. */
+  private static long unsent(ChannelHandlerContext context) {
+    ChannelOutboundBuffer out = context.channel().unsafe().outboundBuffer();
+    return out == null ? 0 : out.totalPendingWriteBytes() - out.currentProgress();
   }
 
   private void cancelDeadline() {

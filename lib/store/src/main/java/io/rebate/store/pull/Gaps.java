@@ -25,6 +25,9 @@ public record Gaps(Jdbi jdbi) {
 
   /** False if it was known already. */
   public boolean add(Gap gap) {
+    if (gap.cause() == Gap.Cause.MISCOUNTED && extend(gap)) {
+      return false;
+    }
     String insert =
         "INSERT IGNORE INTO pull_gaps (network, feed, cause, starts_at, ends_at)"
             + " VALUES (?, ?, ?, ?, ?)";
@@ -33,6 +36,16 @@ public record Gaps(Jdbi jdbi) {
         sql ->
             sql.execute(insert, feed.network(), feed.name(), gap.cause(), gap.from(), gap.to())
                 == 1);
+  }
+
+  /** A count that stays wrong would otherwise open a gap each round, and bury the others. */
+  private boolean extend(Gap gap) {
+    String update =
+        "UPDATE pull_gaps SET ends_at = GREATEST(ends_at, ?) WHERE closed = FALSE"
+            + " AND network = ? AND feed = ? AND cause = ? AND ? BETWEEN starts_at AND ends_at";
+    FeedId feed = gap.feed();
+    return jdbi.withHandle(
+        sql -> sql.execute(update, gap.to(), feed.network(), feed.name(), gap.cause(), gap.from()) > 0);
   }
 
   /** Newest first. */
