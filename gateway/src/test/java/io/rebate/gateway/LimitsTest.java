@@ -51,8 +51,8 @@ class LimitsTest {
   }
 
   @Test
-  void anAnswerThatIsNotReadCountsAgainstItsLane() throws IOException {
-    try (var api = new TestGateway(Map.of("gateway.max-body-megabytes-in-flight", "1"))) {
+  void anUnreadDownloadStopsOtherDownloadsAndNothingElse() throws IOException {
+    try (var api = new TestGateway(Map.of("gateway.max-body-megabytes-in-flight", "8"))) {
       var group = Map.of("large", List.of("7".repeat(16 << 20)));
       var rule = new Rule("all", null, 1, null, Duration.ZERO);
       new Books(api.database.jdbi())
@@ -61,11 +61,12 @@ class LimitsTest {
 
       try (Socket deaf = begin(api, "GET /v1/rulebook", "Accept: */*")) {
         assertThat(head(deaf)).contains(" 200 ");
-        api.get("/v1/users/1").expectProblem(503, "overloaded");
+        api.get("/v1/rulebook").expectProblem(503, "overloaded");
+        api.get("/v1/users/1").expect(200);
         api.post("/v1/callbacks/native", "[]").expect(202);
       }
 
-      await().until(() -> api.get("/v1/users/1").status() == 200);
+      await().until(() -> api.get("/v1/rulebook").status() == 200);
     }
   }
 

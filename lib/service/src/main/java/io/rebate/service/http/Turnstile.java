@@ -1,10 +1,10 @@
 package io.rebate.service.http;
 
-import io.netty.channel.ChannelOutboundBuffer;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;

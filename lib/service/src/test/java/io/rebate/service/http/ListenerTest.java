@@ -131,6 +131,20 @@ class ListenerTest {
   }
 
   @Test
+  void aSlowDownloadGoesOnWhileItMoves() throws IOException, InterruptedException {
+    try (Listener listener = start(0, Map.of("http.body-timeout", "PT1S"));
+        Socket slow = connect(listener.port())) {
+      write(slow, request("/large"));
+
+      int piece = LARGE_BYTES / 100;
+      for (int i = 0; i < 100; i++) {
+        assertThat(slow.getInputStream().readNBytes(piece).length).isEqualTo(piece);
+        Thread.sleep(20);
+      }
+    }
+  }
+
+  @Test
   void closingLetsARequestInProgressEnd() throws IOException {
     Listener listener = start(0, Map.of());
     int port = listener.port();

@@ -45,7 +45,9 @@ public record Gaps(Jdbi jdbi) {
             + " AND network = ? AND feed = ? AND cause = ? AND ? BETWEEN starts_at AND ends_at";
     FeedId feed = gap.feed();
     return jdbi.withHandle(
-        sql -> sql.execute(update, gap.to(), feed.network(), feed.name(), gap.cause(), gap.from()) > 0);
+        sql ->
+            sql.execute(update, gap.to(), feed.network(), feed.name(), gap.cause(), gap.from())
+                > 0);
   }
 
   /** Newest first. */

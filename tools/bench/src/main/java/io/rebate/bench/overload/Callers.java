@@ -1,53 +1,45 @@
 package io.rebate.bench.overload;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Multiset;
-import com.google.common.collect.TreeMultiset;
 import com.google.common.math.Quantiles;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
-import io.vertx.core.Context;
-import io.vertx.core.Future;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpClientResponse;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.PoolOptions;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.Queue;
 import java.util.function.IntFunction;
-import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /** Numbered calls to one service. Any answer but a success or a clean refusal fails the run. */
 final class Callers implements AutoCloseable {
-  /** More than a service takes in, so that it is the service that sheds the load. */
-  private static final int CONNECTIONS = 4000;
+  /** Far more than a service takes in, so that it is the service that sheds the load. */
+  private static final int CONNECTIONS = 8000;
 
   private static final int IN_TURN = 64;
-  private static final int TICK_MILLIS = 5;
+  private static final int PATIENCE_SECONDS = 30;
 
   final Part part;
   final long pid;
 
-  private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
-  private final Context loop = vertx.getOrCreateContext();
-  private final HttpClient client;
-  private final String authorization;
+  private final Selector selector = Selector.open();
+  private final Queue<Wire> idle = new ArrayDeque<>();
+  private final String headers;
   private final IntFunction<Request> requests;
   private final BitSet served = new BitSet();
   private int calls;
 
-  /** A POST if it has a body. */
-  record Request(String path, @Nullable Buffer body) {}
+  /** Both parts are ASCII. */
+  record Request(String methodAndPath, String body) {}
 
   /**
    * One phase's figures.
@@ -57,32 +49,35 @@ final class Callers implements AutoCloseable {
   record Tally(
       double sentPerSecond,
       double servedPerSecond,
+      long refused,
       double p99Millis,
       double lastRefusalSeconds,
-      double overrunSeconds,
-      Multiset<String> answers) {}
+      double overrunSeconds) {}
 
-  Callers(LocalStack stack, Part part, IntFunction<Request> requests) {
+  Callers(LocalStack stack, Part part, IntFunction<Request> requests) throws IOException {
     this.part = part;
     this.pid = stack.servers(part).get(0).pid();
     this.requests = requests;
+    this.headers =
+        " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
+            + stack.env().get("REBATE_ADMIN_KEY")
+            + "\r\nContent-Length: ";
     URI url = URI.create(stack.url(part));
-    client =
-        vertx.createHttpClient(
-            new HttpClientOptions().setDefaultHost(url.getHost()).setDefaultPort(url.getPort()),
-            new PoolOptions().setHttp1MaxSize(CONNECTIONS));
-    authorization = "Bearer " + requireNonNull(stack.env().get("REBATE_ADMIN_KEY"));
+    while (idle.size() < CONNECTIONS) {
+      idle.add(Wire.open(new InetSocketAddress(url.getHost(), url.getPort()), selector));
+    }
   }
 
   /** A few dozen callers, each of which waits for its answer. */
-  Tally inTurn(String label, int seconds) {
-    return new Phase(label, seconds, phase -> IN_TURN - phase.inFlight).start().join();
+  Tally inTurn(String label, int seconds) throws IOException {
+    return new Phase().run(label, seconds, phase -> CONNECTIONS - idle.size() < IN_TURN);
   }
 
-  /** Calls leave on a fixed schedule, however slowly they are answered. */
-  CompletableFuture<Tally> offer(String label, double perSecond, int seconds) {
-    return new Phase(label, seconds, phase -> (long) (phase.elapsed() * perSecond) - phase.sent)
-        .start();
+  /**
+   * Calls leave on a fixed schedule, however slowly they are answered, while a connection is free.
+   */
+  Tally offer(String label, double perSecond, int seconds) throws IOException {
+    return new Phase().run(label, seconds, phase -> phase.sent < phase.elapsed() * perSecond);
   }
 
   /** The numbers of the calls that succeeded. */
@@ -91,97 +86,72 @@ final class Callers implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    vertx.close().await();
-  }
-
-  private Future<String> call(Request request) {
-    Buffer body = request.body();
-    return client
-        .request(body == null ? HttpMethod.GET : HttpMethod.POST, request.path())
-        .map(out -> out.putHeader("Authorization", authorization).idleTimeout(30_000))
-        .compose(
-            out ->
-                (body == null ? out.send() : out.send(body))
-                    .compose(in -> in.body().map(text -> verdict(in, text))));
-  }
-
-  private static String verdict(HttpClientResponse response, Buffer body) {
-    int status = response.statusCode();
-    if (status < 300) {
-      return "served";
+  public void close() throws IOException {
+    for (SelectionKey key : List.copyOf(selector.keys())) {
+      key.channel().close();
     }
-    checkState(
-        (status == 429 || status == 503)
-            && response.headers().contains("Retry-After")
-            && "application/problem+json".equals(response.getHeader("Content-Type")),
-        "no clean refusal: %s",
-        body);
-    return status + " " + body.toJsonObject().getString("code");
+    selector.close();
   }
 
-  /** Only the event loop touches it. */
   private final class Phase {
-    private final String label;
-    private final int seconds;
-    private final ToLongFunction<Phase> due;
     private final long startNanos = System.nanoTime();
-    private final CompletableFuture<Tally> done = new CompletableFuture<>();
-    private final Multiset<String> answers = TreeMultiset.create();
     private final List<Double> waits = new ArrayList<>();
-    private long sent;
-    private int inFlight;
+    private int sent;
+    private int refused;
     private double lastRefusal;
 
-    Phase(String label, int seconds, ToLongFunction<Phase> due) {
-      this.label = label;
-      this.seconds = seconds;
-      this.due = due;
-    }
-
-    CompletableFuture<Tally> start() {
-      loop.runOnContext(unused -> vertx.setPeriodic(TICK_MILLIS, this::tick));
-      return done;
-    }
-
-    private void tick(long timer) {
-      sendDue();
-      if (elapsed() >= seconds && inFlight == 0) {
-        vertx.cancelTimer(timer);
-        var tally =
-            new Tally(
-                (double) sent / seconds,
-                answers.count("served") / elapsed(),
-                1000 * Quantiles.percentiles().index(99).compute(waits),
-                lastRefusal,
-                elapsed() - seconds,
-                answers);
-        System.err.println(part.label() + ", " + label + ": " + tally);
-        done.complete(tally);
+    Tally run(String label, int seconds, Predicate<Phase> isDue) throws IOException {
+      while (elapsed() < seconds || idle.size() < CONNECTIONS) {
+        checkState(
+            elapsed() < seconds + PATIENCE_SECONDS, "%s left calls unanswered", part.label());
+        while (elapsed() < seconds && !idle.isEmpty() && isDue.test(this)) {
+          send(idle.remove());
+        }
+        selector.select(1);
+        for (SelectionKey key : selector.selectedKeys()) {
+          Wire wire = (Wire) requireNonNull(key.attachment());
+          wire.proceed().ifPresent(answer -> judge(wire, answer));
+        }
+        selector.selectedKeys().clear();
       }
+      var tally =
+          new Tally(
+              (double) sent / seconds,
+              (sent - refused) / elapsed(),
+              refused,
+              1000 * Quantiles.percentiles().index(99).compute(waits),
+              lastRefusal,
+              elapsed() - seconds);
+      System.err.println(part.label() + ", " + label + ": " + tally);
+      return tally;
     }
 
-    private void sendDue() {
-      while (elapsed() < seconds && inFlight < CONNECTIONS && due.applyAsLong(this) > 0) {
-        int number = ++calls;
-        double sentAt = elapsed();
-        sent++;
-        inFlight++;
-        call(requests.apply(number))
-            .onComplete(verdict -> answered(number, sentAt, verdict), done::completeExceptionally);
-      }
+    private void send(Wire wire) throws IOException {
+      sent++;
+      wire.number = ++calls;
+      wire.sentAt = elapsed();
+      Request request = requests.apply(calls);
+      String body = request.body();
+      wire.send(
+          (request.methodAndPath() + headers + body.length() + "\r\n\r\n" + body)
+              .getBytes(US_ASCII));
     }
 
-    private void answered(int number, double sentAt, String verdict) {
-      inFlight--;
-      answers.add(verdict);
-      waits.add(elapsed() - sentAt);
-      if (verdict.equals("served")) {
-        served.set(number);
-        sendDue();
-      } else {
-        lastRefusal = elapsed();
+    private void judge(Wire wire, String answer) {
+      idle.add(wire);
+      waits.add(elapsed() - wire.sentAt);
+      if (answer.startsWith("http/1.1 20")) {
+        served.set(wire.number);
+        return;
       }
+      checkState(
+          (answer.startsWith("http/1.1 429") || answer.startsWith("http/1.1 503"))
+              && answer.contains("\nretry-after: ")
+              && answer.contains("\ncontent-type: application/problem+json"),
+          "no clean refusal: %s",
+          answer);
+      refused++;
+      lastRefusal = elapsed();
     }
 
     private double elapsed() {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rebate.bench.Result;
 import io.rebate.cli.stack.Part;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -20,18 +21,18 @@ final class Heap {
 
   private final long pid;
   private final double before;
-  private double during;
+  private volatile double during;
 
-  Heap(long pid) throws IOException {
+  Heap(long pid) {
     this.pid = pid;
     this.before = megabytes(pid);
   }
 
-  void underLoad() throws IOException {
+  void underLoad() {
     during = megabytes(pid);
   }
 
-  List<Result> checkFlat(Part part) throws IOException {
+  List<Result> checkFlat(Part part) {
     double after = megabytes(pid);
     checkState(
         after < before + SLACK_MEGABYTES, "%s grew from %s to %s MB", part.label(), before, after);
@@ -42,13 +43,17 @@ final class Heap {
   }
 
   /** A histogram begins with a full collection. */
-  private static double megabytes(long pid) throws IOException {
+  private static double megabytes(long pid) {
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    Process process =
-        new ProcessBuilder(jcmd.toString(), Long.toString(pid), "GC.class_histogram")
-            .redirectErrorStream(true)
-            .start();
-    String histogram = new String(process.getInputStream().readAllBytes(), UTF_8);
+    var command = new ProcessBuilder(jcmd.toString(), Long.toString(pid), "GC.class_histogram");
+    String histogram;
+    try {
+      histogram =
+          new String(
+              command.redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     Matcher total = TOTAL.matcher(histogram);
     checkState(total.find(), "jcmd said: %s", histogram);
     return Long.parseLong(total.group(1)) / 1e6;

@@ -1,6 +1,8 @@
 package io.rebate.bench.overload;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.concurrent.CompletableFuture.delayedExecutor;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.rebate.bench.Result;
 import io.rebate.bench.Scale;
@@ -11,13 +13,13 @@ import io.rebate.cli.stack.Plan;
 import io.rebate.servers.Size;
 import io.rebate.servers.Wait;
 import io.rebate.store.Database;
-import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jdbi.v3.core.Jdbi;
 
 /**
@@ -52,11 +54,13 @@ public final class OverloadBench {
       }
       results.addAll(new WriterFlood(stack, database.jdbi()).run());
       Instant at = Instant.now();
+      BitSet accepted;
       try (var callbacks = new Callers(stack, Part.GATEWAY, number -> callback(number, at))) {
         results.addAll(overload(callbacks));
-        stack.start(Part.FLINK);
-        awaitBooked(database.jdbi(), callbacks.served());
+        accepted = callbacks.served();
       }
+      stack.start(Part.FLINK);
+      awaitBooked(database.jdbi(), accepted);
       return results;
     }
   }
@@ -67,26 +71,25 @@ public final class OverloadBench {
 
   /** No user is asked for twice. */
   private static Callers.Request miss(int number) {
-    return new Callers.Request("/v1/users/" + number + "/balance", null);
+    return new Callers.Request("GET /v1/users/" + number + "/balance", "");
   }
 
   /** One new order and its repeats: to the gateway they are all the same, and booking is quick. */
   private static Callers.Request callback(int number, Instant at) {
     String row = ROW.formatted(number, "x".repeat(120), at);
-    return new Callers.Request("/v1/callbacks/native", Buffer.buffer(row.repeat(ROWS_PER_CALL)));
+    return new Callers.Request("POST /v1/callbacks/native", row.repeat(ROWS_PER_CALL));
   }
 
   private static List<Result> overload(Callers callers) throws Exception {
     Part part = callers.part;
-    callers.inTurn("warm-up", 10);
+    callers.inTurn("warm-up", 22);
     double held = callers.inTurn("capacity", 4).servedPerSecond();
-    callers.offer("first burst", FACTOR * held, 6).join();
+    callers.offer("first burst", FACTOR * held, 6);
     var heap = new Heap(callers.pid);
-    var burst = callers.offer("overload", FACTOR * held, 12);
-    Thread.sleep(10_000);
-    heap.underLoad();
-    Callers.Tally overload = burst.join();
-    Callers.Tally after = callers.offer("afterwards", held / 3, 3).join();
+    var measured = CompletableFuture.runAsync(heap::underLoad, delayedExecutor(8, SECONDS));
+    Callers.Tally overload = callers.offer("overload", FACTOR * held, 12);
+    measured.join();
+    Callers.Tally after = callers.offer("afterwards", held / 3, 3);
     checkState(after.lastRefusalSeconds() < 2, "%s has not recovered: %s", part.label(), after);
     List<Result> results = new ArrayList<>();
     results.add(result(part, "holds", "calls/s", held));
