@@ -57,7 +57,9 @@ record RulebookRoutes(Desk desk) implements Routes {
         Route.get(PATH, Set.of(), call -> get()).large(),
         Route.get(PATH + "/versions", Set.of(Role.SUPPORT), this::history),
         Route.get(PATH + "/versions/{version}", Set.of(Role.SUPPORT), this::version).large(),
-        Route.post(PATH + "/check", Set.of(), RulebookRoutes::check).withBodyUpTo(MAX_BYTES).large(),
+        Route.post(PATH + "/check", Set.of(), RulebookRoutes::check)
+            .withBodyUpTo(MAX_BYTES)
+            .large(),
         Route.put(PATH, Set.of(), this::put).withBodyUpTo(MAX_BYTES).large());
   }
 

@@ -1,7 +1,9 @@
 package io.rebate.bench;
 
 import io.rebate.bench.book.BookBench;
+import io.rebate.bench.book.TenfoldBench;
 import io.rebate.bench.console.ConsoleBench;
+import io.rebate.bench.desk.DeskBench;
 import io.rebate.bench.imports.ImportBench;
 import io.rebate.bench.overload.OverloadBench;
 import io.rebate.bench.read.PagesBench;
@@ -41,6 +43,8 @@ public final class Bench implements Callable<Integer> {
     BENCHMARKS.put("console", ConsoleBench::run);
     BENCHMARKS.put("import", scale -> List.of(ImportBench.run(scale)));
     BENCHMARKS.put("overload", OverloadBench::run);
+    BENCHMARKS.put("desk", DeskBench::run);
+    BENCHMARKS.put("tenfold", TenfoldBench::run);
   }
 
   @Parameters(paramLabel = "NAME", description = "The benchmarks to run; by default, all.")

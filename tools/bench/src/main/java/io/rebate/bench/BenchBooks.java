@@ -81,7 +81,8 @@ public final class BenchBooks implements AutoCloseable {
 
   /** Removes all orders and money. Users and rules stay. */
   public void empty() {
-    for (String table : List.of("orders", "due_orders", "accounts", "ledger", "daily_totals")) {
+    for (String table :
+        List.of("orders", "due_orders", "accounts", "ledger", "withdrawals", "daily_totals")) {
       database.jdbi().useHandle(sql -> sql.execute("TRUNCATE TABLE " + table));
     }
   }

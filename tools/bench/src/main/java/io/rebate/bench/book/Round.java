@@ -8,6 +8,7 @@ import io.rebate.e2e.model.Model;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The orders of one run, as Taobao reports them, and the balances that they must end in. */
 record Round(TaobaoLoad load, int from, List<byte[]> rows, Map<Long, Balance> balances) {
@@ -16,8 +17,12 @@ record Round(TaobaoLoad load, int from, List<byte[]> rows, Map<Long, Balance> ba
     return new Round(
         load,
         from,
-        numbers.parallelStream().map(load::row).toList(),
+        rows(load, from, orders),
         new Model(load.setup()).balances(Iterables.transform(numbers, load::story), Instant.now()));
+  }
+
+  static List<byte[]> rows(TaobaoLoad load, int from, int orders) {
+    return IntStream.range(from, from + orders).parallel().mapToObj(load::row).toList();
   }
 
   int orders() {
