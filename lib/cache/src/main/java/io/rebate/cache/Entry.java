@@ -6,9 +6,9 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * What one key holds: the result of one MySQL statement.
+ * What one key holds.
  *
- * @param version that of the account, order or product, read by the same statement
+ * @param version that of the account, order or product, read no later than the parts
  * @param note a few words for the view's own use, such as an order's owner
  * @param parts a Hash's one answer, or a ZSet's members, highest first; none means "not found"
  */

@@ -24,6 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,6 +71,17 @@ public final class GuardedMySql implements AutoCloseable {
    * @param key the same for reads that would give the same result
    */
   public <T> CompletableFuture<T> read(String purpose, String key, Function<Handle, T> statements) {
+    // A read whose time is up while it queues is not run.
+    return guard(
+        key, () -> CompletableFuture.supplyAsync(() -> run(purpose, 1, statements), readers));
+  }
+
+  /** The same for one read of a batch. Each counts against the limits as if it were alone. */
+  public <K, V> CompletableFuture<V> read(String purpose, String key, Batch<K, V> batch, K id) {
+    return guard(key, () -> batch.submit(id, readers, (count, load) -> run(purpose, count, load)));
+  }
+
+  private <T> CompletableFuture<T> guard(String key, Supplier<CompletableFuture<T>> submit) {
     AsyncEntry pass;
     try {
       pass = SphU.asyncEntry(resource, EntryType.OUT, 1, key);
@@ -80,8 +92,7 @@ public final class GuardedMySql implements AutoCloseable {
     }
     CompletableFuture<T> result;
     try {
-      // A read whose time is up while it queues is not run.
-      result = CompletableFuture.supplyAsync(() -> run(purpose, statements), readers);
+      result = submit.get();
     } catch (RejectedExecutionException e) {
       pass.exit(1, key);
       return refuse("queue", Problem.overloaded());
@@ -107,8 +118,8 @@ public final class GuardedMySql implements AutoCloseable {
     GuardRules.remove(resource);
   }
 
-  private <T> T run(String purpose, Function<Handle, T> statements) {
-    reads.withTag("for", purpose).increment();
+  private <T> T run(String purpose, int count, Function<Handle, T> statements) {
+    reads.withTag("for", purpose).increment(count);
     try (Handle sql = database.jdbi().open()) {
       return statements.apply(sql);
     }

@@ -37,8 +37,7 @@ public final class Loader {
   }
 
   CompletableFuture<Served<Entry>> fromMySql(View<?> view) {
-    return mysql
-        .read(view.kind().label(), view.key(), view::load)
+    return view.loadThrough(mysql)
         .thenApply(entry -> new Served<>(entry, entry.version(), Source.MYSQL, false));
   }
 

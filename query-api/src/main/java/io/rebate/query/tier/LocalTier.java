@@ -63,6 +63,10 @@ final class LocalTier {
     return (Kept<T>) values.getIfPresent(view.key());
   }
 
+  boolean holds(String key) {
+    return policy.getIfPresentQuietly(key) != null;
+  }
+
   /** The load in flight if it may be joined. Else {@code next}, which takes its place. */
   @SuppressWarnings("unchecked") // a key belongs to one kind of view
   <T> Load<T> joinOrBegin(View<T> view, Load<T> next, Predicate<Load<?>> mayJoin) {

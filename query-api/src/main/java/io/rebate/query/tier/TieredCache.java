@@ -84,6 +84,11 @@ public final class TieredCache {
         : cached.thenCompose(served -> served.version() >= minVersion ? cached : reload(view));
   }
 
+  /** Whether memory holds a value of it, current or not. */
+  public boolean hasSeen(View<?> view) {
+    return local.holds(view.key());
+  }
+
   /** As {@link #get}, but never sampled. */
   <T> CompletableFuture<Served<T>> peek(View<T> view) {
     long now = System.currentTimeMillis();

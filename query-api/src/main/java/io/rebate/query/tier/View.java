@@ -1,6 +1,7 @@
 package io.rebate.query.tier;
 
 import io.rebate.cache.Entry;
+import java.util.concurrent.CompletableFuture;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -21,6 +22,10 @@ public interface View<T> {
 
   /** Reads MySQL. The entry's version must not be read later than its content. */
   Entry load(Handle sql);
+
+  default CompletableFuture<Entry> loadThrough(GuardedMySql mysql) {
+    return mysql.read(kind().label(), key(), this::load);
+  }
 
   T open(Entry entry);
 

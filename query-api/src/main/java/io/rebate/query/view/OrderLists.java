@@ -2,18 +2,21 @@ package io.rebate.query.view;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Maps;
 import io.rebate.cache.Entry;
 import io.rebate.cache.Keys;
 import io.rebate.core.Json;
+import io.rebate.query.tier.Batch;
 import io.rebate.query.tier.GuardedMySql;
 import io.rebate.query.tier.Kind;
 import io.rebate.query.tier.Served;
 import io.rebate.query.tier.TieredCache;
 import io.rebate.service.http.Paging;
-import io.rebate.store.read.OrderRange;
+import io.rebate.store.read.NewestOrders;
 import io.rebate.store.read.ShownOrder;
-import io.rebate.store.read.Versioned;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jdbi.v3.core.Handle;
 
@@ -22,15 +25,21 @@ import org.jdbi.v3.core.Handle;
  * many quarters it spans. Its note holds the times of the user's oldest and newest orders, which
  * tell every other page which quarters to walk.
  */
-public record OrderLists(TieredCache cache, GuardedMySql mysql, Keys keys) implements Endpoint {
+public record OrderLists(
+    TieredCache cache, GuardedMySql mysql, Keys keys, Batch<Long, Entry> firstPages)
+    implements Endpoint {
   private static final Paging FIRST = new Paging(Paging.DEFAULT_LIMIT, null);
+
+  public OrderLists(TieredCache cache, GuardedMySql mysql, Keys keys) {
+    this(cache, mysql, keys, new Batch<>(OrderLists::load));
+  }
 
   @Override
   public CompletableFuture<Served<Answer>> answer(Question question) {
     OrderQuery query = OrderQuery.of(question);
     long userId = query.range().userId();
     long minVersion = question.minVersion();
-    var first = new ReadyMade(Kind.ORDERS, keys.orders(userId), sql -> firstPage(sql, userId));
+    var first = new Batched<>(Kind.ORDERS, keys.orders(userId), userId, firstPages);
     if (query.isPlainFirstPage()) {
       return cache.get(first, minVersion);
     }
@@ -55,17 +64,17 @@ public record OrderLists(TieredCache cache, GuardedMySql mysql, Keys keys) imple
     return OrderWalk.throughQuarters(this, query, head, oldest, newest);
   }
 
-  private static Entry firstPage(Handle sql, long userId) {
-    Versioned<ShownOrder> newest = OrderRange.all(userId).newest(sql, FIRST.limit() + 1);
-    List<ShownOrder> orders = newest.rows();
-    String times = "";
-    if (!orders.isEmpty()) {
-      long oldest =
-          orders.size() > FIRST.limit()
-              ? OrderRange.oldestMillis(sql, userId)
-              : orders.get(orders.size() - 1).createdAt().toEpochMilli();
-      times = oldest + " " + orders.get(0).createdAt().toEpochMilli();
-    }
+  private static Map<Long, Entry> load(Handle sql, Set<Long> users) {
+    return Maps.transformValues(
+        NewestOrders.of(sql, users, FIRST.limit() + 1), OrderLists::firstPage);
+  }
+
+  private static Entry firstPage(NewestOrders newest) {
+    List<ShownOrder> orders = newest.orders();
+    String times =
+        orders.isEmpty()
+            ? ""
+            : newest.oldestMillis() + " " + orders.get(0).createdAt().toEpochMilli();
     byte[] page = Json.bytes(FIRST.page(orders, order -> Listed.place(order.position())));
     return Entry.of(newest.version(), times, page);
   }

@@ -30,6 +30,8 @@ final class Tokens implements Keys {
       Caffeine.newBuilder()
           .maximumWeight(CACHE_BYTES)
           .weigher((String token, Verified value) -> token.length() + ENTRY_OVERHEAD_BYTES)
+          // Handing each round of upkeep to another thread costs more than doing it.
+          .executor(Runnable::run)
           .build();
 
   Tokens(String secret, Clock clock) {

@@ -90,6 +90,9 @@ public final class Listener implements AutoCloseable {
     var options =
         new HttpServerOptions()
             .setHttp2ClearTextEnabled(false)
+            // Else each request passes a handler that looks for WebSocket extensions.
+            .setPerFrameWebSocketCompressionSupported(false)
+            .setPerMessageWebSocketCompressionSupported(false)
             .setAcceptBacklog(4096)
             .setIdleTimeoutUnit(MILLISECONDS)
             .setIdleTimeout(Math.toIntExact(settings.idleTimeout().toMillis()));

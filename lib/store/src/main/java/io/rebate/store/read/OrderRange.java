@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * statement starts in the index where its page does, so a deep page costs what the first does.
  */
 public record OrderRange(long userId, OrderPosition lowest, OrderPosition below) {
-  private static final String NEWEST_FIRST = "created_at DESC, network DESC, order_id DESC";
+  static final String NEWEST_FIRST = "created_at DESC, network DESC, order_id DESC";
 
   // Spelt out, since neither database makes an index range of a comparison of rows.
   private static final String IN_RANGE =
@@ -59,13 +59,6 @@ public record OrderRange(long userId, OrderPosition lowest, OrderPosition below)
                     new OrderPosition(
                         row.number("created_at"), row.text("network"), row.text("order_id"))))
         .findOne();
-  }
-
-  /** When the user's first order was created; 0 if there is none. */
-  public static long oldestMillis(Handle sql, long userId) {
-    return sql.select("SELECT MIN(created_at) AS oldest FROM orders WHERE user_id = ?", userId)
-        .map(Row.as(row -> row.number("oldest")))
-        .one();
   }
 
   private Query bound(Handle sql, String statement) {

@@ -3,9 +3,14 @@ package io.rebate.store.read;
 import io.rebate.core.money.Waiting;
 import io.rebate.core.order.OrderKey;
 import io.rebate.store.booking.OrderTable;
+import io.rebate.store.sql.Lookup;
 import io.rebate.store.sql.Row;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +42,7 @@ public record ShownOrder(
   private static final String BY_KEY =
       "SELECT "
           + COLUMNS
-          + " FROM orders WHERE network = ? AND order_id = ? AND status IS NOT NULL";
+          + " FROM orders WHERE network = ? AND order_id IN (%s) AND status IS NOT NULL";
 
   /** The network's status, until the rebate is available. */
   public enum Status {
@@ -51,7 +56,15 @@ public record ShownOrder(
 
   /** Empty also for an order of which only refunds are known. */
   public static Optional<ShownOrder> find(Handle sql, OrderKey key) {
-    return sql.select(BY_KEY, key.network(), key.orderId()).map(Row.as(ShownOrder::read)).findOne();
+    return Optional.ofNullable(find(sql, List.of(key)).get(key));
+  }
+
+  /** Those that there are. */
+  public static Map<OrderKey, ShownOrder> find(Handle sql, Collection<OrderKey> keys) {
+    Map<OrderKey, ShownOrder> orders = new HashMap<>();
+    Lookup.eachByNetwork(
+        sql, BY_KEY, OrderTable.byNetwork(keys), row -> orders.put(OrderTable.key(row), read(row)));
+    return orders;
   }
 
   public OrderPosition position() {

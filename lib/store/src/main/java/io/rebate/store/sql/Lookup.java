@@ -24,18 +24,23 @@ public final class Lookup {
 
   public static void each(Handle sql, String query, Collection<?> keys, Visitor visitor) {
     for (List<?> some : Iterables.partition(keys, VALUES_PER_LIST)) {
-      try (Statement statement = sql.getConnection().createStatement()) {
-        statement.setEscapeProcessing(false);
-        if (statement.execute(query.formatted(literals(some)))) {
-          ResultSet result = statement.getResultSet();
-          Row row = new Row(result);
-          while (result.next()) {
-            visitor.visit(row);
-          }
+      all(sql, query.formatted(literals(some)), visitor);
+    }
+  }
+
+  /** Runs a statement as it stands, so it must hold no text of a user's. */
+  public static void all(Handle sql, String query, Visitor visitor) {
+    try (Statement statement = sql.getConnection().createStatement()) {
+      statement.setEscapeProcessing(false);
+      if (statement.execute(query)) {
+        ResultSet result = statement.getResultSet();
+        Row row = new Row(result);
+        while (result.next()) {
+          visitor.visit(row);
         }
-      } catch (SQLException e) {
-        throw new UnableToExecuteStatementException(e, null);
       }
+    } catch (SQLException e) {
+      throw new UnableToExecuteStatementException(e, null);
     }
   }
 
