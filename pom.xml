@@ -315,6 +315,7 @@
       <id>bench</id>
       <modules>
         <module>tools/bench</module>
+        <module>tools/jetcache</module>
       </modules>
     </profile>
 

@@ -2,8 +2,10 @@ package io.rebate.bench;
 
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
+import io.rebate.servers.Server;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -11,11 +13,14 @@ import java.util.StringJoiner;
 /** Times one run, and tells how much CPU each process spent on a unit of its work. */
 public final class Lap {
   private final LocalStack stack;
+  private final List<Server> others;
   private final Map<String, Duration> cpuAtStart;
   private final long start;
 
-  public Lap(LocalStack stack) {
+  /** {@code others} are processes to count beside the stack's. */
+  public Lap(LocalStack stack, Server... others) {
     this.stack = stack;
+    this.others = List.of(others);
     cpuAtStart = cpu();
     start = System.nanoTime();
   }
@@ -48,6 +53,9 @@ public final class Lap {
           .filter(server -> server.isRunning())
           .flatMap(server -> ProcessHandle.of(server.pid()).stream())
           .forEach(process -> cpu.merge(part.label(), cpu(process), Duration::plus));
+    }
+    for (Server other : others) {
+      ProcessHandle.of(other.pid()).ifPresent(process -> cpu.put(other.name(), cpu(process)));
     }
     cpu.put("bench", cpu(ProcessHandle.current()));
     return cpu;

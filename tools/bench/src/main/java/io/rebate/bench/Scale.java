@@ -29,6 +29,11 @@ public final class Scale {
   @Option(names = "--baseline-threads", description = "Threads and connections of a baseline.")
   public int baselineThreads = 32;
 
+  @Option(
+      names = "--baseline-caches-json",
+      description = "The baseline for reads caches each answer's JSON, not its objects.")
+  public boolean baselineCachesJson;
+
   @Option(names = "--no-baseline", description = "Runs only Rebate, for profiling.")
   public boolean noBaseline;
 

@@ -44,7 +44,6 @@ public final class ReadableBench {
   private static final int USERS = 100_000;
   private static final int READERS = 10_000;
   private static final int TICKS_PER_SECOND = 100;
-  private static final int ROWS_PER_TICK = 20;
   private static final int READS_PER_TICK = 20;
   private static final int TICKS_PER_PROBE = 5;
   private static final int SECONDS = 30;
@@ -54,18 +53,17 @@ public final class ReadableBench {
   private static final List<Integer> WARM_UP_SLOWDOWNS = List.of(8, 3, 2, 1, 1);
 
   private final Vertx vertx;
-  private final Http gateway;
+  private final Callbacks network;
   private final Http query;
   private final TaobaoLoad load;
   private final SplittableRandom random = new SplittableRandom(1);
   private final Map<Long, Balance> probed = new HashMap<>();
-  private int orders;
 
   private record Probe(long userId, long sentAtMillis, long readAtMillis) {}
 
   private ReadableBench(Vertx vertx, LocalStack stack, TaobaoLoad load) {
     this.vertx = vertx;
-    this.gateway = new Http(vertx, stack, Part.GATEWAY);
+    this.network = new Callbacks(vertx, stack, load, 0);
     this.query = new Http(vertx, stack, Part.QUERY_API);
     this.load = load;
   }
@@ -90,7 +88,7 @@ public final class ReadableBench {
           play(run > 0 ? 1 : WARM_UP_SLOWDOWNS.get(WARM_UP_SLOWDOWNS.size() - 1 + run), run > 0);
       lap.finish(
           "readable, " + (run > 0 ? "run " + run : "warm-up"),
-          (long) probes.size() * TICKS_PER_PROBE * ROWS_PER_TICK);
+          (long) probes.size() * TICKS_PER_PROBE * Callbacks.ROWS_PER_PAGE);
       Map<Long, Long> committed = commitTimes(stack);
       double commit =
           p99(
@@ -105,6 +103,7 @@ public final class ReadableBench {
         fromCallback.add(callback);
       }
     }
+    int orders = network.nextNumber();
     books.awaitBookedAndInvalidated(orders + probed.size());
     Iterable<Story> stories = Iterables.transform(ContiguousSet.closedOpen(0, orders), load::story);
     probed.putAll(new Model(load.setup()).balances(stories, Instant.now()));
@@ -119,7 +118,7 @@ public final class ReadableBench {
     int ticks = SECONDS * TICKS_PER_SECOND / slowdown;
     List<Buffer> pages = new ArrayList<>();
     while (pages.size() < ticks) {
-      pages.add(page());
+      pages.add(network.page());
     }
     List<Future<Boolean>> reads = new ArrayList<>();
     List<Future<?>> callbacks = new ArrayList<>();
@@ -128,7 +127,7 @@ public final class ReadableBench {
     for (int tick = 0; tick < ticks; tick++) {
       LockSupport.parkNanos(
           start + tick * 1_000_000_000L * slowdown / TICKS_PER_SECOND - System.nanoTime());
-      callbacks.add(callback("taobao", pages.get(tick)));
+      callbacks.add(network.send("taobao", pages.get(tick)));
       for (int i = 0; i < READS_PER_TICK; i++) {
         reads.add(query.get(somePath()).map(Http.Answer::isFresh));
       }
@@ -143,31 +142,10 @@ public final class ReadableBench {
     return probes.stream().map(Future::result).toList();
   }
 
-  /** Every event is a new order, which is the most work. */
-  private Buffer page() {
-    Buffer page = Buffer.buffer(ROWS_PER_TICK * 2048);
-    for (int i = 0; i < ROWS_PER_TICK; i++) {
-      page.appendBytes(load.row(orders++)).appendString("\n");
-    }
-    return page;
-  }
-
   /** Each tenfold range of user ids gets the same share of the reads. */
   private String somePath() {
     long user = (long) Math.pow(READERS, random.nextDouble());
     return "/v1/users/" + user + (random.nextBoolean() ? "/balance" : "/orders");
-  }
-
-  private Future<?> callback(String network, Buffer body) {
-    return gateway
-        .post("/v1/callbacks/" + network, body)
-        .compose(
-            answer ->
-                switch (answer.status()) {
-                  case 202 -> Future.succeededFuture();
-                  case 503 -> vertx.timer(100).compose(later -> callback(network, body).mapEmpty());
-                  default -> Future.failedFuture(answer.body().toString());
-                });
   }
 
   private Future<Probe> probe() {
@@ -184,7 +162,8 @@ public final class ReadableBench {
         .compose(
             cached -> {
               long sentAt = System.currentTimeMillis();
-              return callback("native", Buffer.buffer(order))
+              return network
+                  .send("native", Buffer.buffer(order))
                   .compose(accepted -> shown(balance, sentAt))
                   .map(readAt -> new Probe(user, sentAt, readAt));
             });

@@ -1,0 +1,217 @@
+package io.rebate.bench.read;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.ListMultimap;
+import com.google.common.math.Quantiles;
+import io.rebate.bench.BenchBooks;
+import io.rebate.bench.Clients;
+import io.rebate.bench.Lap;
+import io.rebate.bench.Result;
+import io.rebate.bench.Scale;
+import io.rebate.cli.sale.Story;
+import io.rebate.cli.sale.TaobaoLoad;
+import io.rebate.cli.stack.LocalStack;
+import io.rebate.cli.stack.Part;
+import io.rebate.cli.stack.Plan;
+import io.rebate.servers.Size;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import redis.clients.jedis.Jedis;
+
+/** Balances, orders and first pages out of one tier: how many a second, and how soon. */
+public final class ReadBench {
+  public static final List<String> NAMES = Stream.of(Tier.values()).map(Tier::benchmark).toList();
+
+  private static final int USERS = 10_000;
+  private static final int ORDERS = 300_000;
+  private static final Duration LAP = Duration.ofSeconds(3);
+  private static final Duration UNTIL_DONE = Duration.ofHours(1);
+
+  private static final Duration FIRST_WARM_UP = Duration.ofSeconds(30);
+  private static final Duration LATER_WARM_UP = Duration.ofSeconds(8);
+  private static final Duration TRIAL = Duration.ofSeconds(2);
+  private static final double STILL_WARMING = 1.05;
+
+  private final LocalStack stack;
+  private final Readers readers;
+  private final Answers answers;
+
+  private ReadBench(LocalStack stack, TaobaoLoad load) {
+    this.stack = stack;
+    this.readers = new Readers(stack, load, ORDERS, USERS);
+    this.answers = new Answers(readers, load);
+  }
+
+  public static List<Result> run(Scale scale) throws Exception {
+    Map<Boolean, List<Tier>> tiers =
+        Stream.of(Tier.values())
+            .filter(tier -> scale.names.contains(tier.benchmark()))
+            .collect(groupingBy(tier -> tier == Tier.REDIS, TreeMap::new, toList()));
+    Plan plan =
+        Plan.scratch().withSize(Size.FULL).without(Part.GATEWAY, Part.FLINK, Part.QUERY_API);
+    TaobaoLoad load = new TaobaoLoad(USERS, Story.Stage.PAID, Instant.now());
+    try (LocalStack stack = LocalStack.start(plan);
+        BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {
+      books.book(load, ContiguousSet.closedOpen(0, ORDERS));
+      books.awaitInvalidated();
+      ReadBench bench = new ReadBench(stack, load);
+      List<Result> results = new ArrayList<>();
+      // Only a small local tier needs other processes, which must warm up again.
+      for (List<Tier> group : tiers.values()) {
+        try (Side ours = new RebateSide(stack, books, group.get(0));
+            Side baseline = new JetCacheSide(stack, scale, group.get(0))) {
+          for (Tier tier : group) {
+            results.addAll(bench.compare(tier, ours, baseline, scale));
+          }
+        }
+      }
+      return results;
+    }
+  }
+
+  /** The sides take turns, so that a slow minute of the machine's falls on both. */
+  private List<Result> compare(Tier tier, Side ours, Side baseline, Scale scale) throws Exception {
+    List<Side> sides = scale.noBaseline ? List.of(ours) : List.of(ours, baseline);
+    Duration gently = ours.isRunning() ? LATER_WARM_UP : FIRST_WARM_UP;
+    sides.forEach(Side::launch);
+    for (Side side : sides) {
+      side.awaitReady();
+      warmUp(tier, side, gently);
+    }
+    ListMultimap<Side, Double> rates = ArrayListMultimap.create();
+    ListMultimap<Side, Double> latencies = ArrayListMultimap.create();
+    for (int run = 1; run <= scale.runs; run++) {
+      for (Side side : sides) {
+        rates.put(side, rate(tier, side, Scale.label(run), lap(tier)));
+        latencies.put(side, p99Millis(tier, side));
+      }
+    }
+    return List.of(
+        Result.of(tier.benchmark(), "reads/s", rates.get(ours), rates.get(baseline)),
+        Result.of(tier.benchmark() + "-p99", "ms", latencies.get(ours), latencies.get(baseline)));
+  }
+
+  /**
+   * Flat out, a server's threads would starve its compiler for minutes, so two clients go first.
+   * Then each set-up gets a trial, and the best runs laps until they stop getting faster.
+   */
+  private void warmUp(Tier tier, Side side, Duration gently) throws Exception {
+    if (tier != Tier.COLD) {
+      ask(side, tier.clients, readers.eachOnce(), UNTIL_DONE);
+    }
+    List<String> tunings = side.tunings(tier);
+    for (String tuning : tunings) {
+      side.tune(tuning);
+      ask(side, 2, questions(tier, side), gently.dividedBy(tunings.size()));
+    }
+    TreeMap<Double, String> trials = new TreeMap<>();
+    for (String tuning : tunings) {
+      side.tune(tuning);
+      trials.put(rate(tier, side, "trial " + tuning, TRIAL), tuning);
+    }
+    side.tune(trials.lastEntry().getValue());
+    double last = trials.lastKey();
+    double rate = rate(tier, side, Scale.label(0), lap(tier));
+    while (rate > STILL_WARMING * last) {
+      last = rate;
+      rate = rate(tier, side, Scale.label(0), lap(tier));
+    }
+  }
+
+  private static Duration lap(Tier tier) {
+    return tier == Tier.COLD ? UNTIL_DONE : LAP;
+  }
+
+  private void ask(Side side, int clients, Iterator<Question> questions, Duration longest)
+      throws Exception {
+    Crowd.Judge check = (question, dueNanos, reply) -> answers.check(question, reply);
+    try (Crowd crowd = new Crowd(side.port(), clients, check)) {
+      crowd.flatOut(questions, longest);
+    }
+  }
+
+  private double rate(Tier tier, Side side, String label, Duration longest) throws Exception {
+    Iterator<Question> questions = questions(tier, side);
+    Share share = new Share(tier);
+    try (Crowd crowd = new Crowd(side.port(), tier.clients, share)) {
+      Lap lap = new Lap(stack, side);
+      int reads = crowd.flatOut(questions, longest);
+      return lap.finish(
+          "%s, %s, %s, %s".formatted(tier.benchmark(), label, side.name(), share.checked(reads)),
+          reads);
+    }
+  }
+
+  private double p99Millis(Tier tier, Side side) throws Exception {
+    Iterator<Question> questions = questions(tier, side);
+    Share share = new Share(tier);
+    DoubleStream.Builder millis = DoubleStream.builder();
+    Crowd.Judge timed =
+        (question, dueNanos, reply) -> {
+          millis.add((System.nanoTime() - dueNanos) / 1e6);
+          share.see(question, dueNanos, reply);
+        };
+    try (Crowd crowd = new Crowd(side.port(), tier.clients, timed)) {
+      String served = share.checked(crowd.paced(questions, tier.arrivalsPerSecond, LAP));
+      Map<Integer, Double> at =
+          Quantiles.percentiles().indexes(50, 99, 100).compute(millis.build().toArray());
+      System.err.printf(
+          Locale.ROOT,
+          "  at %,d a second, %s: median %.2f ms, p99 %.2f, longest %.1f%n",
+          tier.arrivalsPerSecond,
+          served,
+          at.get(50),
+          at.get(99),
+          at.get(100));
+      return at.getOrDefault(99, Double.NaN);
+    }
+  }
+
+  /** Caches stay cold only while nothing is asked twice. */
+  private Iterator<Question> questions(Tier tier, Side side) throws Exception {
+    if (tier != Tier.COLD) {
+      return readers.skewed();
+    }
+    side.emptyLocalTier();
+    try (Jedis redis = Clients.redis(stack)) {
+      redis.flushAll();
+    }
+    readers.signIn();
+    return readers.eachOnce();
+  }
+
+  /** Checks each answer, and that the tier gave enough of them. */
+  private final class Share implements Crowd.Judge {
+    private final Tier tier;
+    private int fromTier;
+
+    Share(Tier tier) {
+      this.tier = tier;
+    }
+
+    @Override
+    public void see(Question question, long dueNanos, Reply reply) {
+      answers.check(question, reply);
+      fromTier += reply.tier == tier.source.charAt(0) ? 1 : 0;
+    }
+
+    String checked(int reads) {
+      String share = String.format(Locale.ROOT, "%.1f%% %s", 100.0 * fromTier / reads, tier.source);
+      checkState(fromTier >= tier.leastShare * reads, "the answers were only %s", share);
+      return share;
+    }
+  }
+}
