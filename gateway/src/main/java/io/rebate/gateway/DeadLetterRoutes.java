@@ -93,8 +93,11 @@ record DeadLetterRoutes(DeadLetterTray tray, Intake intake) implements Routes {
   private Reply replayOne(Call call) {
     Letter letter = find(call.number("id"));
     var replay = new Replay(tray, intake, call);
-    replay.send(
-        List.of(call.body().length() == 0 ? letter : letter.corrected(call.body().getBytes())));
+    if (call.body().length() == 0) {
+      replay.send(List.of(letter));
+    } else {
+      replay.sendCorrected(letter, call.body().getBytes());
+    }
     return Reply.json(202, replay.outcome(null));
   }
 

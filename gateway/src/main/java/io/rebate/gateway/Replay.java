@@ -34,6 +34,14 @@ final class Replay {
   }
 
   void send(List<Letter> letters) {
+    send(letters, false);
+  }
+
+  void sendCorrected(Letter letter, byte[] payload) {
+    send(List.of(letter.corrected(payload)), true);
+  }
+
+  private void send(List<Letter> letters, boolean corrected) {
     List<Long> sent = new ArrayList<>();
     List<CompletableFuture<Void>> receipts = new ArrayList<>();
     for (Letter letter : letters) {
@@ -48,7 +56,7 @@ final class Replay {
       }
     }
     receipts.forEach(CompletableFuture::join);
-    tray.markReplayed(sent, Intake.now(), call.caller().name());
+    tray.markReplayed(sent, Intake.now(), call.caller().name(), corrected);
     replayed += sent.size();
   }
 

@@ -65,9 +65,12 @@ class DeadLettersTest {
   @Test
   void anEmptyArrayClosesALetterThatNothingCanMend() {
     store(1, "native", order("start", ""), true);
+    String corrections = "actions WHERE action = 'dead-letters.correct'";
+    long logged = api.count(corrections);
 
     api.post(PATH + "/1/replay", "[]").expect(202);
 
+    assertThat(api.count(corrections)).isEqualTo(logged + 1);
     assertThat(sent()).isEmpty();
     assertThat(api.get(PATH).json().get("items")).isEmpty();
   }

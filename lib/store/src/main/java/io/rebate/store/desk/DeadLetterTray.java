@@ -96,7 +96,8 @@ public final class DeadLetterTray {
                 .list());
   }
 
-  public void markReplayed(List<Long> ids, Instant at, String actor) {
+  /** {@code corrected} says that the actor sent other rows in their place, or none. */
+  public void markReplayed(List<Long> ids, Instant at, String actor, boolean corrected) {
     if (!ids.isEmpty()) {
       Locking.useTransaction(
           jdbi,
@@ -108,7 +109,7 @@ public final class DeadLetterTray {
             ActionLog.append(
                 sql,
                 actor,
-                "dead-letters.replay",
+                corrected ? "dead-letters.correct" : "dead-letters.replay",
                 "dead-letters",
                 Map.of("ids", ids.stream().map(String::valueOf).toList()));
           });
