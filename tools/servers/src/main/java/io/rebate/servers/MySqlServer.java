@@ -14,14 +14,17 @@ import java.util.List;
 public final class MySqlServer extends Server {
   private static final String ADMIN = "admin";
 
-  /** Runs before the server takes connections. The built-in root has no password, so it goes. */
+  /** Runs before the server takes connections. The built-in roots have no password, so they go. MariaDB names one after the host. */
   private static final String ACCOUNTS =
       """
       SET sql_log_bin = 0;
       CREATE USER IF NOT EXISTS '%1$s'@'127.0.0.1';
       ALTER USER '%1$s'@'127.0.0.1' IDENTIFIED BY '%2$s';
       GRANT ALL ON *.* TO '%1$s'@'127.0.0.1' WITH GRANT OPTION;
-      DROP USER IF EXISTS 'root'@'localhost', 'root'@'127.0.0.1', 'root'@'::1';
+      SET @roots = (SELECT GROUP_CONCAT('root@', QUOTE(host)) FROM mysql.user WHERE user = 'root');
+      SET @removal = CONCAT('DROP USER IF EXISTS ', COALESCE(@roots, 'root@localhost'));
+      PREPARE removal FROM @removal;
+      EXECUTE removal;
       """;
 
   /** Loopback needs no TLS, and making its certificates would slow the first start. */
