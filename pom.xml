@@ -329,6 +329,7 @@
       </activation>
       <modules>
         <module>tools/bench</module>
+        <module>tools/jetcache</module>
       </modules>
       <build>
         <plugins>
