@@ -14,7 +14,10 @@ import java.util.List;
 public final class MySqlServer extends Server {
   private static final String ADMIN = "admin";
 
-  /** Runs before the server takes connections. The built-in roots have no password, so they go. MariaDB names one after the host. */
+  /**
+   * Runs before the server takes connections. The built-in roots have no password, so they go.
+   * MariaDB names one after the host.
+   */
   private static final String ACCOUNTS =
       """
       SET sql_log_bin = 0;
