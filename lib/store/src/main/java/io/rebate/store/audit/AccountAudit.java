@@ -160,13 +160,15 @@ final class AccountAudit {
     entries++;
     totals.add(entry, line.bookedAt());
     sums.expected = sums.expected.plus(entry);
-    if (entry.order() != null) {
+    boolean isGrant = entry.kind() == Entry.Kind.OPENING || entry.kind() == Entry.Kind.ADJUSTMENT;
+    // Money that names no cause must show somewhere, so it counts against the orders.
+    if (entry.order() != null || (!isGrant && entry.withdrawalId() == null)) {
       sums.enteredForOrdersFen += entry.changeTo(Entry.Account.AVAILABLE);
     }
     if (entry.kind() == Entry.Kind.OPENING) {
       sums.broughtInAsWithdrawnFen += entry.changeTo(Entry.Account.WITHDRAWN);
     }
-    if (entry.kind() == Entry.Kind.OPENING || entry.kind() == Entry.Kind.ADJUSTMENT) {
+    if (isGrant) {
       sums.enteredForGrantsFen -= entry.changeTo(Entry.Account.PLATFORM);
     }
     // One wrong amount puts every later line off too: the first is the one to name.

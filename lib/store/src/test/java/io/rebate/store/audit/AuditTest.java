@@ -1,5 +1,6 @@
 package io.rebate.store.audit;
 
+import io.rebate.core.money.Entry;
 import static io.rebate.store.Events.order;
 import static io.rebate.store.Events.refund;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -87,6 +88,17 @@ class AuditTest {
     assertThat(books.audit())
         .map(finding -> finding.kind() + " " + finding.subject())
         .containsExactly("LONG_DISPUTE order native:disputed", "OVERDUE_HOLD order native:held");
+  }
+
+  @Test
+  void aRebateOfNoOrderIsNamed() {
+    books.books.transact(
+        transaction -> {
+          transaction.post(Entry.withPlatform(1, Entry.Kind.REBATE, 1));
+          return true;
+        });
+
+    assertThat(books.mismatches()).map(Finding::subject).containsExactly("user 1");
   }
 
   @Test
