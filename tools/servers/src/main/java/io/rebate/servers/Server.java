@@ -99,7 +99,8 @@ public abstract class Server implements AutoCloseable {
     }
     requireFreePorts();
     try {
-      for (Path folder : List.of(folder(), root.resolve("logs"), root.resolve("pids"))) {
+      Folders.remove(temporary());
+      for (Path folder : List.of(temporary(), root.resolve("logs"), root.resolve("pids"))) {
         Files.createDirectories(folder);
       }
       ProcessBuilder builder = Processes.tethered(prepare()).directory(folder().toFile());
@@ -185,12 +186,13 @@ public abstract class Server implements AutoCloseable {
   }
 
   /** The start of a command line for the Java that runs this code. */
-  protected static List<String> java(String... options) {
+  protected final List<String> java(String... options) {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-XX:+ExitOnOutOfMemoryError");
     command.add("-XX:-UsePerfData");
     command.add("-Dfile.encoding=UTF-8");
+    command.add("-Djava.io.tmpdir=" + temporary());
     // Without it, a socket on 127.0.0.1 is listed as an IPv6 one.
     command.add("-Djava.net.preferIPv4Stack=true");
     command.addAll(List.of(options));
@@ -211,6 +213,11 @@ public abstract class Server implements AutoCloseable {
       throw new ServerException(name + " is not running");
     }
     return current;
+  }
+
+  /** A JVM that is killed leaves behind the native libraries that it unpacked. */
+  private Path temporary() {
+    return folder().resolve("tmp");
   }
 
   private Path pidFile() {

@@ -20,7 +20,11 @@ class ServerTest {
   @Test
   void aKilledJvmLeavesNoServerAndNoFolderEvenIfTheServerIsFrozen() throws IOException {
     List<String> command =
-        Server.java("-cp", System.getProperty("java.class.path"), Owner.class.getName());
+        List.of(
+            ProcessHandle.current().info().command().orElseThrow(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            Owner.class.getName());
     Process owner = new ProcessBuilder(command).start();
     Path folder = Path.of(owner.errorReader(UTF_8).readLine());
     int port = Integer.parseInt(owner.errorReader(UTF_8).readLine());

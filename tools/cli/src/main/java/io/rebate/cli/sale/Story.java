@@ -75,6 +75,11 @@ public record Story(
         newRefunds);
   }
 
+  /** The report as one line of JSON, in its network's format. */
+  public String row(Report report) {
+    return Courier.row(this, report).toString();
+  }
+
   /** How far an order has come. */
   public enum Stage {
     UNPAID,

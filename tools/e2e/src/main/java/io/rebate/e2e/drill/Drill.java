@@ -35,7 +35,7 @@ final class Drill {
     script = new Script(seed, length, rate);
     expected = new Expected(script.sale());
     feeder = new Feeder(rig, script, rate);
-    badRows = new BadRows(rig, seed);
+    badRows = new BadRows(rig, script, expected);
     claimants = new Claimants(rig, script, expected, feeder::wave);
     payouts = new Payouts(rig, script);
     handovers = new Handovers(rig, script, expected);

@@ -62,10 +62,7 @@ final class FlinkFaults {
     CompletableFuture<Boolean> again = reachesMySql(scene, scene.canaries().first());
     scene.rig().stack.rollout().replay(Instant.EPOCH, () -> launch);
     long backNanos = System.nanoTime();
-    return new Outcome(
-        again.join(),
-        "the drill's first order " + (again.join() ? "was" : "was not") + " booked again",
-        backNanos);
+    return outcome(again.join(), "the drill's first order reached MySQL again", backNanos);
   }
 
   /** As {@code rebate jobs upgrade --dedupe-for PT1S} does. It lasts until Flink next starts. */
@@ -82,10 +79,7 @@ final class FlinkFaults {
     long backNanos = System.nanoTime();
     CompletableFuture<Boolean> again = reachesMySql(scene, old);
     Feeder.deliver(scene.rig().gateway, List.of(old));
-    return new Outcome(
-        again.join(),
-        "a repeat " + (again.join() ? "got" : "did not get") + " past the filter to MySQL",
-        backNanos);
+    return outcome(again.join(), "a repeat got past the filter to MySQL", backNanos);
   }
 
   /**
@@ -107,6 +101,13 @@ final class FlinkFaults {
     int stuck = relay.count(Link.Event.COMMIT_SWALLOWED) - before;
     return Outcome.backNow(
         begun && stuck > 0, "%d bookings hung during a checkpoint, and were cut", stuck);
+  }
+
+  /** The wait for evidence that never came is not the system's time. */
+  private static Outcome outcome(boolean bit, String evidence, long backNanos) {
+    return bit
+        ? new Outcome(true, evidence, backNanos)
+        : Outcome.backNow(false, "no repeat reached MySQL");
   }
 
   private static CompletableFuture<Boolean> reachesMySql(Scene scene, Story order) {

@@ -5,10 +5,12 @@ import com.google.common.collect.Multiset;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -32,6 +34,7 @@ final class ReadJudge {
   private final Map<String, Map<String, Item>> views = new HashMap<>();
   private final Multiset<String> telling = HashMultiset.create();
   private final Multiset<String> tiers = HashMultiset.create();
+  private final Set<String> tellingTiers = new HashSet<>();
   private final List<String> breaches = new ArrayList<>();
   private int marked;
   private int stale;
@@ -83,8 +86,8 @@ final class ReadJudge {
       }
     }
     for (String tier : List.of("local", "redis")) {
-      if (!tiers.contains(tier)) {
-        all.add("too little was judged: no answer came from the " + tier + " tier");
+      if (!tellingTiers.contains(tier)) {
+        all.add("too little was judged: no telling answer came from the " + tier + " tier");
       }
     }
     return Check.of(
@@ -118,7 +121,10 @@ final class ReadJudge {
       }
       isTelling = isTelling || changedJustBefore(item, reading.sentNanos() - PROMISE.toNanos());
     }
-    telling.add(reading.node(), isTelling ? 1 : 0);
+    if (isTelling) {
+      telling.add(reading.node());
+      tellingTiers.add(reading.tier());
+    }
     oldestNanos = Math.max(oldestNanos, ageNanos);
     if (ageNanos > PROMISE.toNanos()) {
       stale++;

@@ -109,7 +109,9 @@ final class Readers {
     CompletableFuture<Check> verdict =
         CompletableFuture.supplyAsync(
             () -> {
-              poll();
+              if (!poll()) {
+                rig.surprise("the witness's last poll failed, so some reads were not judged");
+              }
               return judge.verdict(rig.queryNodes.stream().map(Service::name).toList());
             },
             polls);
@@ -152,7 +154,8 @@ final class Readers {
     return Api.path("orders", story.source().network(), story.orderId());
   }
 
-  private void poll() {
+  /** Returns whether all the answers so far have been judged. */
+  private boolean poll() {
     int answeredBefore = unjudged.size();
     try {
       witness.take(
@@ -166,11 +169,13 @@ final class Readers {
               judge.judge(unjudged.remove());
             }
           });
+      return true;
     } catch (JdbiException mysqlIsAway) {
       // The changes keep until the next poll.
     } catch (RuntimeException e) {
       rig.surprise("the judge of reads failed: " + e);
     }
+    return false;
   }
 
   private void probeLater(String view) {

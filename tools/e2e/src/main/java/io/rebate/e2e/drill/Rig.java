@@ -134,7 +134,7 @@ final class Rig implements AutoCloseable {
   }
 
   private void hear(String progress) {
-    if (progress.contains(" died")) {
+    if (progress.contains(" died") || progress.contains("without its checkpoint")) {
       surprise(progress);
       timeline.note("%s", progress);
     }

@@ -41,7 +41,7 @@ final class Timeline {
     }
     boolean passed = checks.stream().allMatch(check -> check.breaches().isEmpty());
     out.println();
-    out.println("seed " + seed + (passed ? ": every promise held" : ": THE DRILL FAILED"));
+    out.println("seed " + seed + (passed ? ": every check passed" : ": THE DRILL FAILED"));
     return passed;
   }
 }

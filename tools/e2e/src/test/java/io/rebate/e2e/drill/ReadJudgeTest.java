@@ -94,7 +94,7 @@ class ReadJudgeTest {
       read(BALANCE, 3_100, 200, balance(10, 1));
     }
     assertThat(judge.verdict(List.of("node")).breaches())
-        .containsExactly("too little was judged: no answer came from the redis tier");
+        .containsExactly("too little was judged: no telling answer came from the redis tier");
   }
 
   private List<String> breaches() {
