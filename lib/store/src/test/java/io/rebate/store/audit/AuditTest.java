@@ -1,10 +1,10 @@
 package io.rebate.store.audit;
 
-import io.rebate.core.money.Entry;
 import static io.rebate.store.Events.order;
 import static io.rebate.store.Events.refund;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rebate.core.money.Entry;
 import io.rebate.core.order.Refund;
 import io.rebate.store.TestBooks;
 import java.time.Duration;
