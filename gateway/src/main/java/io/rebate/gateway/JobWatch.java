@@ -132,6 +132,10 @@ final class JobWatch {
 
   /** Flink refuses the question for a job that is starting, or that takes no checkpoints. */
   private JsonNode checkpoints(Run run) {
+    if (run.state().equals("INITIALIZING")) {
+      // Flink would cache its refusal, and give it to other callers after the job has started.
+      return Json.MAPPER.missingNode();
+    }
     try {
       return flink().get("/jobs/" + run.id() + "/checkpoints");
     } catch (FlinkException e) {

@@ -323,8 +323,12 @@ class WholeSystemTest {
   }
 
   private static JsonNode checkpoints() {
-    return api(Part.FLINK)
-        .get("/jobs/" + stack.flink().active(Job.ORDERS).orElseThrow().id() + "/checkpoints");
+    String job = stack.flink().active(Job.ORDERS).orElseThrow().id();
+    // For some seconds, Flink repeats a refusal that it gave to anyone while the job was starting.
+    return await()
+        .atMost(Observer.PATIENCE)
+        .ignoreException(IllegalStateException.class)
+        .until(() -> api(Part.FLINK).get("/jobs/" + job + "/checkpoints"), JsonNode::isObject);
   }
 
   private static Api api(Part part) {
