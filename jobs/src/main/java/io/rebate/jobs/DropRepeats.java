@@ -1,31 +1,42 @@
 package io.rebate.jobs;
 
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drops the events that could not change their order's facts. It only spares MySQL work: an order
- * that it has forgotten is booked again, which posts nothing.
+ * Drops the events that their order has had before. It only spares MySQL work: an event that it has
+ * forgotten is booked again, which posts nothing.
+ *
+ * <p>It keeps fingerprints, not events, which would be several times as large, and would tie every
+ * savepoint to their fields.
  */
 final class DropRepeats extends RichFlatMapFunction<Facts, News> {
   private static final long serialVersionUID = 1;
 
-  /** Bounds one order's state. Refunds past these always go through. */
-  private static final int MAX_REFUNDS = 16;
+  private static final int FINGERPRINT_BYTES = 16;
+  private static final int REMEMBERED_EVENTS = 16;
 
   private final Duration memory;
-  private transient ValueState<Facts> passed;
+  private transient ValueState<byte[]> newestFirst;
+  private transient TypeSerializer<Facts> serializer;
+  private transient DataOutputSerializer bytes;
   private transient Counter repeats;
 
   DropRepeats(Duration memory) {
@@ -34,24 +45,36 @@ final class DropRepeats extends RichFlatMapFunction<Facts, News> {
 
   @Override
   public void open(OpenContext context) {
-    ValueStateDescriptor<Facts> descriptor = new ValueStateDescriptor<>("passed", Facts.class);
+    var descriptor = new ValueStateDescriptor<>("fingerprints", byte[].class);
     descriptor.enableTimeToLive(StateTtlConfig.newBuilder(memory).build());
-    passed = getRuntimeContext().getState(descriptor);
+    newestFirst = getRuntimeContext().getState(descriptor);
+    serializer = getRuntimeContext().createSerializer(TypeInformation.of(Facts.class));
+    bytes = new DataOutputSerializer(1024);
     repeats = getRuntimeContext().getMetricGroup().counter("repeats");
   }
 
   @Override
   public void flatMap(Facts event, Collector<News> out) throws IOException {
-    Facts known = passed.value();
-    Facts merged = known == null ? event : known.merge(event);
-    if (merged.equals(known)) {
+    byte[] fingerprint = fingerprint(event);
+    byte[] known = newestFirst.value();
+    if (known == null) {
+      newestFirst.update(fingerprint);
+      out.collect(new News(event, isTooYoungToBeForgotten(event.snapshot())));
+    } else if (Bytes.indexOf(known, fingerprint) >= 0) {
       repeats.inc();
-      return;
+    } else {
+      int kept = Math.min(known.length, (REMEMBERED_EVENTS - 1) * FINGERPRINT_BYTES);
+      newestFirst.update(Bytes.concat(fingerprint, Arrays.copyOf(known, kept)));
+      out.collect(new News(event, false));
     }
-    if (merged.refunds().size() <= MAX_REFUNDS) {
-      passed.update(merged);
-    }
-    out.collect(new News(event, known == null && isTooYoungToBeForgotten(event.snapshot())));
+  }
+
+  /** Of the event as Flink sends it, so that no field can be left out. */
+  private byte[] fingerprint(Facts event) throws IOException {
+    bytes.clear();
+    serializer.serialize(event, bytes);
+    byte[] hash = Hashing.sha256().hashBytes(bytes.getSharedBuffer(), 0, bytes.length()).asBytes();
+    return Arrays.copyOf(hash, FINGERPRINT_BYTES);
   }
 
   private boolean isTooYoungToBeForgotten(@Nullable Snapshot snapshot) {

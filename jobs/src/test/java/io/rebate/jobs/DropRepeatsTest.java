@@ -36,23 +36,28 @@ class DropRepeatsTest {
   }
 
   @Test
-  void dropsRepeatsAndOlderSnapshotsButNotATieThatWins() throws Exception {
-    assertThat(passes(order("A", "paid", LONG_AGO.plusSeconds(1)))).isTrue();
-    assertThat(passes(order("A", "paid", LONG_AGO.plusSeconds(1)))).isFalse();
-    assertThat(passes(order("A", "received", LONG_AGO))).isFalse();
-    assertThat(passes(order("A", "invalid", LONG_AGO.plusSeconds(1)))).isTrue();
+  void dropsWhatItsOrderHasHadBeforeHoweverItIsWritten() throws Exception {
+    String paid = order("A", "paid", LONG_AGO);
+    assertThat(passes(paid)).isTrue();
+    assertThat(passes(order("A", "invalid", LONG_AGO))).isTrue();
+
+    assertThat(passes(paid)).isFalse();
+    assertThat(passes(paid.replace("\"userId\": \"1\"", "\"userId\":1"))).isFalse();
+    assertThat(passes(paid.replace("\"userId\": \"1\"", "\"userId\":2"))).isTrue();
+    assertThat(passes(order("A", "paid", LONG_AGO.plusMillis(1)))).isTrue();
     assertThat(passes(order("B", "paid", LONG_AGO))).isTrue();
   }
 
   @Test
-  void remembersABoundedNumberOfRefunds() throws Exception {
+  void remembersAnOrdersLastSixteenEvents() throws Exception {
     for (int i = 1; i <= 17; i++) {
       assertThat(passes(refund("A", "R" + i, "open"))).isTrue();
     }
 
-    assertThat(passes(refund("A", "R16", "open"))).isFalse();
-    assertThat(passes(refund("A", "R16", "succeeded"))).isTrue();
-    assertThat(passes(refund("A", "R17", "open"))).isTrue();
+    assertThat(passes(refund("A", "R2", "open"))).isFalse();
+    assertThat(passes(refund("A", "R17", "open"))).isFalse();
+    assertThat(passes(refund("A", "R17", "succeeded"))).isTrue();
+    assertThat(passes(refund("A", "R1", "open"))).isTrue();
   }
 
   @Test
