@@ -47,7 +47,7 @@ class VitalsTest {
               sql.execute(
                   "INSERT INTO due_orders SELECT "
                       + Database.NOW
-                      + " - IF(order_id = 'late', 600000, 0), network, order_id, user_id FROM orders");
+                      + " - IF(order_id = 'late', 600000, 0), user_id, network, order_id FROM orders");
               sql.execute("UPDATE outbox SET created_at = created_at - 900000");
             });
 

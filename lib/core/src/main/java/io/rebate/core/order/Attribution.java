@@ -1,5 +1,7 @@
 package io.rebate.core.order;
 
+import static com.google.common.collect.Comparators.isInStrictOrder;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +31,11 @@ public record Attribution(@Nullable Long userId, List<String> tags) {
   Attribution merge(Attribution other) {
     if (equals(other) || other.equals(NONE)) {
       return this;
+    }
+    if (equals(NONE)
+        && other.tags.size() <= MAX_TAGS
+        && isInStrictOrder(other.tags, PERSONAL_FIRST)) {
+      return other;
     }
     return new Attribution(
         Stream.of(userId, other.userId).filter(Objects::nonNull).min(Long::compare).orElse(null),

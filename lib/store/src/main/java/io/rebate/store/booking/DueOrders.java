@@ -19,9 +19,9 @@ public final class DueOrders {
       new PartialIndex<>(
           new Table<Due>("due_orders")
               .key("due_at", Due::at)
+              .key("user_id", Due::userId)
               .key("network", due -> due.key().network())
-              .key("order_id", due -> due.key().orderId())
-              .column("user_id", Due::userId),
+              .key("order_id", due -> due.key().orderId()),
           DueOrders::of);
 
   private DueOrders() {}
@@ -46,12 +46,13 @@ public final class DueOrders {
     return sql.createQuery(
             """
             SELECT * FROM due_orders
-            WHERE due_at <= :now AND (due_at > :at OR (due_at = :at AND network > :network)
-              OR (due_at = :at AND network = :network AND order_id > :id))
-            ORDER BY due_at, network, order_id LIMIT :limit
+            WHERE due_at <= :now AND (due_at > :at OR (due_at = :at AND (user_id > :user
+              OR (user_id = :user AND (network > :network OR (network = :network AND order_id > :id))))))
+            ORDER BY due_at, user_id, network, order_id LIMIT :limit
             """)
         .bind("now", controls.now().toEpochMilli())
         .bind("at", after == null ? -1 : after.at().toEpochMilli())
+        .bind("user", after == null ? 0 : after.userId())
         .bind("network", after == null ? "" : after.key().network())
         .bind("id", after == null ? "" : after.key().orderId())
         .bind("limit", limit)

@@ -120,13 +120,14 @@ CREATE TABLE orders (
 
 -- The next three tables are indexes of some orders only, which MySQL lacks. Booking keeps them.
 
--- The orders that time alone will release.
+-- The orders that time alone will release. When many fall due at once, a user's come together, and
+-- the account is written once for them.
 CREATE TABLE due_orders (
   due_at   BIGINT NOT NULL,
+  user_id  BIGINT NOT NULL,
   network  VARBINARY(32) NOT NULL,
   order_id VARBINARY(64) NOT NULL,
-  user_id  BIGINT NOT NULL,
-  PRIMARY KEY (due_at, network, order_id)
+  PRIMARY KEY (due_at, user_id, network, order_id)
 ) ENGINE = InnoDB;
 
 -- The orders whose rebate waits for a dispute to end.

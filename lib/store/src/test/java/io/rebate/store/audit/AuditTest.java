@@ -57,7 +57,7 @@ class AuditTest {
           UPDATE orders SET share_bps = 7000 WHERE order_id = 'held'              | order native:held
           DELETE FROM due_orders                                                  | order native:held
           DELETE FROM orders WHERE order_id = 'settled'                           | user 1
-          INSERT INTO due_orders VALUES (1, 'native', 'gone', 1)                  | table due_orders
+          INSERT INTO due_orders VALUES (1, 1, 'native', 'gone')                  | table due_orders
           INSERT INTO disputed_orders VALUES (1, 'native', 'held')                | table disputed_orders
           UPDATE orders SET buyer_number = 'other' WHERE order_id = 'held'        | order native:held
           DELETE FROM refunds                                                     | order native:settled
