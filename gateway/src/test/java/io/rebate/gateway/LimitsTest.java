@@ -5,8 +5,12 @@ import static io.rebate.gateway.TestGateway.bytes;
 import static io.rebate.gateway.TestGateway.order;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.rebate.core.format.Network;
+import io.rebate.core.format.Networks;
+import io.rebate.core.format.Row;
 import io.rebate.core.rulebook.Rule;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.gateway.TestGateway.Answer;
@@ -16,7 +20,9 @@ import io.rebate.store.desk.KeyTable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -47,6 +53,20 @@ class LimitsTest {
         api.post("/v1/callbacks/native", "{}".repeat(10_000) + " ".repeat(90_000)).expect(202);
       }
       api.post("/v1/callbacks/native", " ".repeat(1_100_000)).expectProblem(413, "body_too_large");
+    }
+  }
+
+  @Test
+  void rowsPastWhatMayWaitForKafkaAreRefusedAndNoneIsSent() {
+    Network network = Networks.DEFAULT.find("native").orElseThrow();
+    Row row = new Row.Refused("empty", ByteBuffer.wrap(bytes("{}")));
+    try (var api = new TestGateway();
+        var intake = new Intake(api.kafka)) {
+      var refused = intake.send(network, Collections.nCopies(200_001, row), Intake.now());
+      intake.send(network, List.of(row), Intake.now()).join();
+
+      assertThatThrownBy(refused::join).hasMessageContaining("Too much work");
+      assertThat(api.nativeRecords()).hasSize(1);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rebate.gateway.api;
 
+import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.rebate.service.http.Problem;
@@ -29,8 +30,14 @@ public final class Lane implements AutoCloseable {
   private final AtomicLong freeBytes;
   private final AtomicLong unreadBytes = new AtomicLong();
   private final int maxBodyBytes;
+  private final Ticker clock;
 
   public Lane(String name, int threads, Settings.Gateway limits) {
+    this(name, threads, limits, Ticker.systemTicker());
+  }
+
+  Lane(String name, int threads, Settings.Gateway limits, Ticker clock) {
+    this.clock = clock;
     var named = new ThreadFactoryBuilder().setNameFormat(name + "-%d").setDaemon(true).build();
     this.workers = Executors.newFixedThreadPool(threads, named);
     this.largeWorker = Executors.newSingleThreadExecutor(named);
@@ -84,10 +91,10 @@ public final class Lane implements AutoCloseable {
     }
 
     CompletionStage<Reply> run(boolean large, Supplier<CompletionStage<Reply>> work) {
-      long queuedAt = System.nanoTime();
+      long queuedAt = clock.read();
       return CompletableFuture.supplyAsync(
               () -> {
-                if (System.nanoTime() - queuedAt > LONGEST_WAIT.toNanos()) {
+                if (clock.read() - queuedAt > LONGEST_WAIT.toNanos()) {
                   throw Problem.overloaded();
                 }
                 return work.get();
