@@ -62,7 +62,7 @@ public final class CacheWriter implements AutoCloseable {
         Listener.start(
             settings.http(),
             own.port(),
-            1,
+            Listener.Loops.of(1),
             vertx -> BaseRouter.create(vertx, metrics, () -> awaited(redis, loop)));
     this.port = parts.add(listener).port();
   }

@@ -107,7 +107,7 @@ public final class Gateway implements AutoCloseable {
         Listener.start(
             settings.http(),
             settings.gateway().port(),
-            Math.max(1, CORES / 2),
+            Listener.Loops.of(Math.max(1, CORES / 2)),
             vertx -> {
               Router router = BaseRouter.create(vertx, metrics, () -> failing(probes));
               BaseRouter.describe(router, Resources.getResource(Gateway.class, "openapi.json"));

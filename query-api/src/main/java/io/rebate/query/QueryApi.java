@@ -65,7 +65,8 @@ public final class QueryApi implements AutoCloseable {
         Listener.start(
             settings.http(),
             own.port(),
-            own.eventLoops().orElse(Runtime.getRuntime().availableProcessors()),
+            new Listener.Loops(
+                own.eventLoops().orElse(Runtime.getRuntime().availableProcessors()), own.ioUring()),
             vertx ->
                 new Dispatcher(
                     routes,

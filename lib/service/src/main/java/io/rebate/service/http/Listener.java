@@ -39,13 +39,25 @@ public final class Listener implements AutoCloseable {
   private final Semaphore connections;
   private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
 
-  private Listener(Settings.Http settings, int eventLoops) {
+  /**
+   * The threads that serve.
+   *
+   * @param ioUring whether they use io_uring where the system offers it
+   */
+  public record Loops(int count, boolean ioUring) {
+    public static Loops of(int count) {
+      return new Loops(count, false);
+    }
+  }
+
+  private Listener(Settings.Http settings, Loops loops) {
     this.settings = settings;
     this.connections = new Semaphore(settings.maxConnections());
     this.vertx =
         Vertx.vertx(
             new VertxOptions()
-                .setEventLoopPoolSize(eventLoops)
+                .setEventLoopPoolSize(loops.count())
+                .setPreferNativeTransport(loops.ioUring())
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
   }
 
@@ -59,13 +71,14 @@ public final class Listener implements AutoCloseable {
   public static Listener start(
       Settings.Http settings,
       int port,
-      int eventLoops,
+      Loops loops,
       Function<Vertx, Handler<HttpServerRequest>> handlers) {
-    var listener = new Listener(settings, eventLoops);
+    var listener = new Listener(settings, loops);
     Supplier<Deployable> loop =
         () -> context -> listener.listen(port, handlers.apply(context.owner()));
     try {
-      await(listener.vertx.deployVerticle(loop, new DeploymentOptions().setInstances(eventLoops)));
+      await(
+          listener.vertx.deployVerticle(loop, new DeploymentOptions().setInstances(loops.count())));
     } catch (CompletionException e) {
       await(listener.vertx.close());
       throw new IllegalStateException(

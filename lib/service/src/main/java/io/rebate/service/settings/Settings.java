@@ -291,6 +291,9 @@ public interface Settings {
 
     Optional<Integer> eventLoops();
 
+    @WithDefault("true")
+    boolean ioUring();
+
     @WithDefault("10000")
     int redisQueue();
 

@@ -24,14 +24,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(30)
+@ParameterizedClass(name = "io_uring: {0}")
+@ValueSource(booleans = {false, true})
 class ListenerTest {
   private static final String LAST_REQUEST =
       "GET /none HTTP/1.1\r\nHost: h\r\nConnection: close\r\n\r\n";
 
   /** More than the system's socket buffers take. */
   private static final int LARGE_BYTES = 16 << 20;
+
+  @Parameter boolean ioUring;
 
   private final List<Future<Void>> largeAnswers = new CopyOnWriteArrayList<>();
   private final CompletableFuture<HttpServerRequest> held = new CompletableFuture<>();
@@ -177,7 +184,7 @@ class ListenerTest {
     return Listener.start(
         settings.http(),
         port,
-        2,
+        new Listener.Loops(2, ioUring),
         vertx -> {
           Router router = BaseRouter.create(vertx, metrics, () -> awaited);
           router
