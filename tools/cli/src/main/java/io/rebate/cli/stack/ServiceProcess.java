@@ -27,9 +27,10 @@ final class ServiceProcess extends Server {
 
   @Override
   protected List<String> prepare() {
+    String heap = part == Part.CACHE_WRITER ? "192m" : part == Part.GATEWAY ? "384m" : "512m";
     return java(
-        part == Part.CACHE_WRITER ? "-Xmx192m" : part == Part.GATEWAY ? "-Xmx384m" : "-Xmx512m",
-        "-Xms64m",
+        "-Xmx" + heap,
+        "-Xms" + (plan.size() == Size.SMALL ? "64m" : heap),
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=" + (plan.size() == Size.SMALL ? 1 : 4),
         "-Drebate.home=" + Home.folder(),
