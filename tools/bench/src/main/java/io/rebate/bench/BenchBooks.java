@@ -19,6 +19,7 @@ import io.rebate.core.order.Facts;
 import io.rebate.core.rulebook.Rulebook;
 import io.rebate.e2e.model.Balance;
 import io.rebate.servers.Size;
+import io.rebate.servers.Wait;
 import io.rebate.store.Database;
 import io.rebate.store.booking.Books;
 import io.rebate.store.booking.Rulebooks;
@@ -41,6 +42,8 @@ public final class BenchBooks implements AutoCloseable {
           .key("span", binding -> 0)
           .column("valid_from", binding -> 0)
           .column("user_id", Setup.Binding::userId);
+
+  private static final int FEW_PAGES = 1000;
 
   private final Database database;
 
@@ -103,6 +106,21 @@ public final class BenchBooks implements AutoCloseable {
 
   public void awaitInvalidated() throws InterruptedException {
     await("SELECT COUNT(*) FROM outbox", 0);
+  }
+
+  /** Returns when MySQL has written back what earlier work left, so that no run pays for that. */
+  public void awaitRest() {
+    String dirty = "SHOW GLOBAL STATUS LIKE 'Innodb_buffer_pool_pages_dirty'";
+    Wait.until(
+        "MySQL is at rest",
+        Duration.ofMinutes(5),
+        () -> {
+          Thread.sleep(500);
+          return jdbi()
+                  .withHandle(
+                      sql -> sql.select(dirty).map(Row.as(row -> row.number("Value"))).one())
+              < FEW_PAGES;
+        });
   }
 
   /** Fails unless every account holds what the model says. */

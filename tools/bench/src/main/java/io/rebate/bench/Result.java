@@ -28,7 +28,7 @@ public record Result(
     return baselineRuns.isEmpty()
         ? line
         : String.format(
-            Locale.ROOT, "%s, baseline %s: %.1fx", line, spread(baseline, baselineRuns), ratio);
+            Locale.ROOT, "%s, baseline %s: %.2fx", line, spread(baseline, baselineRuns), ratio);
   }
 
   private static String spread(double median, List<Double> runs) {

@@ -26,9 +26,6 @@ public final class Scale {
   @Option(names = "--console-orders", description = "Orders stored behind the console.")
   public int consoleOrders = 5_000_000;
 
-  @Option(names = "--baseline-threads", description = "Threads and connections of a baseline.")
-  public int baselineThreads = 32;
-
   @Option(
       names = "--baseline-caches-json",
       description = "The baseline for reads caches each answer's JSON, not its objects.")
@@ -44,13 +41,17 @@ public final class Scale {
     return Math.max(1, orders / 5 * 3);
   }
 
+  public int trialOrders() {
+    return Math.max(1, Math.min(baselineOrders, orders / 10) / 4);
+  }
+
   /** Whether this benchmark's baseline is to run. */
   public boolean compares(String name) {
     return !noBaseline && names.contains(name);
   }
 
-  /** Run 0 is not counted. */
+  /** Runs before 1 are not counted. */
   public static String label(int run) {
-    return run == 0 ? "warm-up" : "run " + run;
+    return run < 1 ? "warm-up" : "run " + run;
   }
 }

@@ -17,8 +17,8 @@ import java.util.Map;
 
 /**
  * Full-size Taobao rows of bound users, each sent twice: from Kafka until committed and
- * invalidated. In each round Rebate goes first, then the baselines that were asked for. The first
- * round warms up.
+ * invalidated. In each round Rebate goes first, then the baselines that were asked for. Rounds
+ * before 1 warm up.
  */
 public final class BookBench {
   private static final String PER_ORDER = "book";
@@ -27,13 +27,18 @@ public final class BookBench {
   private static final String REBATE = "Rebate";
   public static final List<String> NAMES = List.of(PER_ORDER, STOCK, BARE);
 
+  /** On two cores, Flink is still compiling a job's code after one round. */
+  private static final int FIRST_WARM_UP = -1;
+
+  private static final List<String> ON_FLINK = List.of(REBATE, STOCK);
+
   private BookBench() {}
 
   public static List<Result> run(Scale scale) throws Exception {
     TaobaoLoad load = new TaobaoLoad(scale.users(), Story.Stage.PAID, Instant.now());
     try (LocalStack stack = LocalStack.start(BenchBooks.plan(Job.ORDERS));
         BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup());
-        var perOrder = new TransactionPerOrder(stack, scale.baselineThreads)) {
+        var perOrder = new TransactionPerOrder(stack)) {
       Map<String, Side> sides = new LinkedHashMap<>();
       sides.put(REBATE, rebate(stack, books));
       if (scale.compares(BARE)) {
@@ -46,9 +51,16 @@ public final class BookBench {
         sides.put(PER_ORDER, perOrder);
       }
       ListMultimap<String, Double> rates = ArrayListMultimap.create();
-      for (int run = 0; run <= scale.runs; run++) {
-        Round round = Round.of(load, run * scale.orders, scale.orders);
+      for (int run = FIRST_WARM_UP; run <= scale.runs; run++) {
+        Round round = Round.of(load, (run - FIRST_WARM_UP) * scale.orders, scale.orders);
         for (String name : sides.keySet()) {
+          if (run == FIRST_WARM_UP && !ON_FLINK.contains(name)) {
+            continue;
+          }
+          if (run == 0 && name.equals(PER_ORDER)) {
+            perOrder.tune(load, scale.trialOrders(), books);
+            continue;
+          }
           Round share = name.equals(PER_ORDER) ? round.first(scale.baselineOrders) : round;
           String label = "book, " + Scale.label(run) + ", " + name;
           double rate = sides.get(name).measure(label, share, stack, books);

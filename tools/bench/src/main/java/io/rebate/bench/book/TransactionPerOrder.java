@@ -3,6 +3,8 @@ package io.rebate.bench.book;
 import com.google.common.collect.Lists;
 import io.rebate.bench.BenchBooks;
 import io.rebate.bench.Clients;
+import io.rebate.bench.Threads;
+import io.rebate.cli.sale.TaobaoLoad;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.core.ChinaTime;
 import io.rebate.service.Kafka;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -38,8 +41,9 @@ final class TransactionPerOrder implements Side, AutoCloseable {
   private final String topic;
   private final Consumer<byte[], byte[]> consumer;
   private final List<Worker> workers = new ArrayList<>();
+  private List<Worker> working = workers;
 
-  TransactionPerOrder(LocalStack stack, int threads)
+  TransactionPerOrder(LocalStack stack)
       throws SQLException, InterruptedException, ExecutionException {
     this.stack = stack;
     topic = Backlog.topic(stack.settings(), "per-order");
@@ -51,9 +55,22 @@ final class TransactionPerOrder implements Side, AutoCloseable {
             .mapToObj(partition -> new TopicPartition(topic, partition))
             .toList());
     consumer.assignment().forEach(partition -> consumer.seek(partition, 0));
-    for (int i = 0; i < threads; i++) {
+    for (int i = 0; i < Threads.MOST; i++) {
       workers.add(new Worker(stack));
     }
+  }
+
+  /** Tries each number of threads on orders of its own, and keeps the best. */
+  void tune(TaobaoLoad load, int orders, BenchBooks books) throws Exception {
+    var firstNumbers = new AtomicInteger();
+    int best =
+        Threads.best(
+            (label, threads) -> {
+              working = workers.subList(0, threads);
+              Round round = Round.of(load, firstNumbers.getAndAdd(orders), orders);
+              return measure("book, " + label, round, stack, books);
+            });
+    working = workers.subList(0, best);
   }
 
   @Override
@@ -67,7 +84,7 @@ final class TransactionPerOrder implements Side, AutoCloseable {
       Queue<ConsumerRecord<byte[], byte[]>> polled = new ConcurrentLinkedQueue<>();
       consumer.poll(Duration.ofSeconds(1)).forEach(polled::add);
       done += polled.size();
-      Clients.together(Lists.transform(workers, worker -> () -> worker.drain(polled)));
+      Clients.together(Lists.transform(working, worker -> () -> worker.drain(polled)));
     }
   }
 

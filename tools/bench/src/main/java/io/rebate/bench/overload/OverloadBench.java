@@ -39,13 +39,19 @@ public final class OverloadBench {
   private OverloadBench() {}
 
   public static List<Result> run(Scale scale) throws Exception {
-    // A small local tier is full before the heap is first measured.
+    // A small local tier is full before the heap is first measured. Three times the default rate of
+    // reads is more than a load on the same two cores can send.
     Plan plan =
         Plan.scratch()
             .withSize(Size.FULL)
             .without(Part.FLINK)
             .withJobs(Job.ORDERS)
-            .withVariables(Map.of("REBATE_CACHE_LOCAL_MEGABYTES", "8"));
+            .withVariables(
+                Map.of(
+                    "REBATE_CACHE_LOCAL_MEGABYTES",
+                    "8",
+                    "REBATE_QUERY_MYSQL_READS_PER_SECOND",
+                    "3000"));
     try (var stack = LocalStack.start(plan);
         var database = new Database(stack.settings().mysql().url(), 2, Duration.ofMinutes(1))) {
       List<Result> results = new ArrayList<>();

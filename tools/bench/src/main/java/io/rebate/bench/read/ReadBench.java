@@ -8,6 +8,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.math.Quantiles;
+import com.google.common.math.Stats;
 import io.rebate.bench.BenchBooks;
 import io.rebate.bench.Clients;
 import io.rebate.bench.Lap;
@@ -37,7 +38,9 @@ public final class ReadBench {
 
   private static final int USERS = 10_000;
   private static final int ORDERS = 300_000;
-  private static final Duration LAP = Duration.ofSeconds(3);
+  private static final Duration LAP = Duration.ofSeconds(2);
+  private static final int LAPS_IN_A_RUN = 4;
+  private static final Duration PACED = Duration.ofSeconds(6);
   private static final Duration UNTIL_DONE = Duration.ofHours(1);
 
   private static final Duration FIRST_WARM_UP = Duration.ofSeconds(30);
@@ -94,8 +97,14 @@ public final class ReadBench {
     ListMultimap<Side, Double> rates = ArrayListMultimap.create();
     ListMultimap<Side, Double> latencies = ArrayListMultimap.create();
     for (int run = 1; run <= scale.runs; run++) {
+      ListMultimap<Side, Double> laps = ArrayListMultimap.create();
+      for (int lap = 0; lap < (tier == Tier.COLD ? 1 : LAPS_IN_A_RUN); lap++) {
+        for (Side side : sides) {
+          laps.put(side, rate(tier, side, Scale.label(run), lap(tier)));
+        }
+      }
       for (Side side : sides) {
-        rates.put(side, rate(tier, side, Scale.label(run), lap(tier)));
+        rates.put(side, Stats.meanOf(laps.get(side)));
         latencies.put(side, p99Millis(tier, side));
       }
     }
@@ -165,7 +174,7 @@ public final class ReadBench {
           share.see(question, dueNanos, reply);
         };
     try (Crowd crowd = new Crowd(side.port(), tier.clients, timed)) {
-      String served = share.checked(crowd.paced(questions, tier.arrivalsPerSecond, LAP));
+      String served = share.checked(crowd.paced(questions, tier.arrivalsPerSecond, PACED));
       Map<Integer, Double> at =
           Quantiles.percentiles().indexes(50, 99, 100).compute(millis.build().toArray());
       System.err.printf(

@@ -6,7 +6,7 @@ import java.util.Locale;
 enum Tier {
   COLD("mysql", 0.999, 256, 1_500),
   LOCAL("local", 0.999, 64, 10_000),
-  REDIS("redis", 0.8, 128, 5_000);
+  REDIS("redis", 0.8, 128, 6_500);
 
   /** As {@code X-Cache} names it. */
   final String source;

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import org.jdbi.v3.core.Jdbi;
@@ -19,7 +20,7 @@ import redis.clients.jedis.Jedis;
  * delete from the cache. It reads no row twice, and writes no running balance, totals or outbox.
  */
 final class ReleaseEach {
-  private static final String FIRST = " ORDER BY due_at, network, order_id LIMIT ?";
+  private static final String FIRST = " ORDER BY due_at, user_id, network, order_id LIMIT ?";
 
   private record Due(String orderId, long userId, long rebateFen) {}
 
@@ -44,6 +45,8 @@ final class ReleaseEach {
                                     row.number("user_id"),
                                     row.number("rebate_fen"))))
                     .list());
+    // Or neighbours in the list, which are often one user's, would wait for each other.
+    Collections.shuffle(due, new Random(orders));
     Queue<Due> queue = new ConcurrentLinkedQueue<>(due);
     Clients.together(Collections.nCopies(threads, () -> drain(stack, queue)));
     return due.stream().mapToLong(Due::rebateFen).sum();

@@ -6,6 +6,7 @@ import io.rebate.bench.BenchBooks;
 import io.rebate.bench.Lap;
 import io.rebate.bench.Result;
 import io.rebate.bench.Scale;
+import io.rebate.bench.Threads;
 import io.rebate.cli.flink.Job;
 import io.rebate.cli.sale.Story;
 import io.rebate.cli.sale.TaobaoLoad;
@@ -31,6 +32,9 @@ public final class SettleBench {
   private final LocalStack stack;
   private final TaobaoLoad load;
   private final BenchBooks books;
+  private Map<Long, Balance> model = Map.of();
+  private long fenLeft;
+  private int threads;
 
   private record Rates(double ours, double baseline) {}
 
@@ -47,7 +51,7 @@ public final class SettleBench {
     try (LocalStack stack = LocalStack.start(BenchBooks.plan(Job.SETTLEMENT));
         BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {
       SettleBench bench = new SettleBench(scale, stack, load, books);
-      bench.round(0, scale.orders / 2);
+      bench.warmUp();
       List<Rates> runs = new ArrayList<>();
       for (int run = 1; run <= scale.runs; run++) {
         runs.add(bench.round(run, 2 * scale.orders));
@@ -58,31 +62,50 @@ public final class SettleBench {
     }
   }
 
+  private void warmUp() throws Exception {
+    int trial = scale.compares("settle") ? scale.trialOrders() : 0;
+    fill(scale.orders / 2 + Threads.ordersOfAll(trial));
+    if (trial > 0) {
+      threads = Threads.best((label, count) -> releaseEach("settle, " + label, trial, count));
+    }
+    releaseTheRest("settle, warm-up", scale.orders / 2);
+  }
+
   private Rates round(int run, int orders) throws Exception {
     String label = "settle, " + Scale.label(run);
     int share = scale.compares("settle") ? Math.min(scale.baselineOrders, orders / 10) : 0;
-    ContiguousSet<Integer> numbers = ContiguousSet.closedOpen(0, orders + share);
-    Map<Long, Balance> model =
+    fill(orders + share);
+    double baseline = share > 0 ? releaseEach(label + ", baseline", share, threads) : 0;
+    return new Rates(releaseTheRest(label + ", Rebate", orders), baseline);
+  }
+
+  private void fill(int orders) throws InterruptedException {
+    ContiguousSet<Integer> numbers = ContiguousSet.closedOpen(0, orders);
+    model =
         new Model(load.setup()).balances(Iterables.transform(numbers, load::story), Instant.now());
-    long fen = model.values().stream().mapToLong(Balance::availableFen).sum();
+    fenLeft = model.values().stream().mapToLong(Balance::availableFen).sum();
     books.empty();
     pause(true);
     books.book(load, numbers);
     books.awaitInvalidated();
+    books.awaitRest();
+  }
 
-    double baseline = 0;
-    if (share > 0) {
-      Lap lap = new Lap(stack);
-      fen -= ReleaseEach.first(share, stack, books.jdbi(), scale.baselineThreads);
-      baseline = lap.finish(label + ", baseline", share);
-      ReleaseEach.forget(share, books.jdbi());
-    }
+  private double releaseEach(String label, int orders, int count) throws Exception {
+    Lap lap = new Lap(stack);
+    fenLeft -= ReleaseEach.first(orders, stack, books.jdbi(), count);
+    double rate = lap.finish(label, orders);
+    ReleaseEach.forget(orders, books.jdbi());
+    return rate;
+  }
+
+  private double releaseTheRest(String label, int orders) throws InterruptedException {
     Lap lap = new Lap(stack);
     pause(false);
-    books.awaitReleasedAndInvalidated(fen);
-    double ours = lap.finish(label + ", Rebate", orders);
+    books.awaitReleasedAndInvalidated(fenLeft);
+    double rate = lap.finish(label, orders);
     books.check(model);
-    return new Rates(ours, baseline);
+    return rate;
   }
 
   private void pause(boolean paused) {
