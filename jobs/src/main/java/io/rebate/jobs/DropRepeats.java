@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * Drops the events that their order has had before. It only spares MySQL work: an event that it has
  * forgotten is booked again, which posts nothing.
  *
- * <p>It keeps fingerprints, not events, which would be several times as large, and would tie every
- * savepoint to their fields.
+ * <p>It keeps fingerprints, not events, which would be several times as large. A new field in
+ * {@link Facts} only lets old repeats through; if an enum in it is reordered, rename the state.
  */
 final class DropRepeats extends RichFlatMapFunction<Facts, News> {
   private static final long serialVersionUID = 1;

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FactsTest {
@@ -14,6 +15,15 @@ class FactsTest {
   private static final Instant NOON = Instant.parse("2024-11-11T04:00:00Z");
   private static final Instant LATER = NOON.plusSeconds(1);
   private static final Item ITEM = new Item("1", "tea", null, null);
+
+  @Test
+  void aFirstEventsTagsArePutInOrderAndBounded() {
+    List<String> nine = IntStream.rangeClosed(1, 9).mapToObj(i -> "pid:" + i).toList();
+
+    assertThat(List.of(List.of("pid:1", "special:2"), List.of("pid:1", "pid:1"), nine))
+        .map(tags -> Attribution.NONE.merge(new Attribution(null, tags)).tags())
+        .containsExactly(List.of("special:2", "pid:1"), List.of("pid:1"), nine.subList(0, 8));
+  }
 
   @Test
   void anyOrderGroupingOrRepeatOfEventsGivesTheSameFacts() {

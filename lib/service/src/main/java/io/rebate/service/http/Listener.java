@@ -59,6 +59,9 @@ public final class Listener implements AutoCloseable {
                 .setEventLoopPoolSize(loops.count())
                 .setPreferNativeTransport(loops.ioUring())
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+    if (loops.ioUring()) {
+      LOG.info("io_uring is {}", vertx.isNativeTransportEnabled() ? "in use" : "not available");
+    }
   }
 
   /**

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rebate.service.Telemetry;
 import io.rebate.service.settings.Settings;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.transport.Transport;
 import io.vertx.ext.web.Router;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
@@ -43,6 +46,11 @@ class ListenerTest {
   private final List<Future<Void>> largeAnswers = new CopyOnWriteArrayList<>();
   private final CompletableFuture<HttpServerRequest> held = new CompletableFuture<>();
   private volatile List<String> awaited = List.of("MySQL");
+
+  @BeforeEach
+  void skipWhatTheSystemLacks() {
+    assumeTrue(!ioUring || Transport.IO_URING.available());
+  }
 
   @Test
   void answersHealthAndMetrics() throws IOException {

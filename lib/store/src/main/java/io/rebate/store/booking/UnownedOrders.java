@@ -38,6 +38,7 @@ final class UnownedOrders {
   static void lookAgain(Handle sql, List<Change> changes) {
     List<Order> waiting =
         changes.stream()
+            // Spares most orders the work of listing their tags.
             .filter(change -> change.after().owner() == null)
             .filter(change -> !change.before().openTags().equals(change.after().openTags()))
             .map(Change::after)

@@ -85,7 +85,7 @@ class TermsTest {
     Instant soon = Instant.now().plusSeconds(1).truncatedTo(ChronoUnit.MILLIS);
     books.books.book(
         IntStream.range(0, 25)
-            .mapToObj(i -> order("o" + i).of(1).confirmedAt(soon.plusMillis(i % 2)).facts())
+            .mapToObj(i -> order("o" + i).of(1 + i % 3).confirmedAt(soon.plusMillis(i % 2)).facts())
             .toList());
     books.book(order("later").of(1).confirmedAt(soon.plusSeconds(3600)));
     await().until(() -> page(null, 100).size() == 25);
@@ -96,7 +96,9 @@ class TermsTest {
     books.books.book(due.stream().map(order -> Facts.none(order.key())).toList());
 
     assertThat(due).hasSize(25).doesNotHaveDuplicates();
-    assertThat(books.balance(1).availableFen()).isEqualTo(25 * 500);
+    assertThat(List.of(1, 2, 3))
+        .map(user -> books.balance(user).availableFen())
+        .containsExactly(9 * 500L, 8 * 500L, 8 * 500L);
     assertThat(page(null, 100)).isEmpty();
   }
 
