@@ -22,7 +22,9 @@ public final class Threads {
     for (int threads : TRIED) {
       byRate.put(trial.ordersPerSecond("trial of " + threads + " threads", threads), threads);
     }
-    return byRate.lastEntry().getValue();
+    int best = byRate.lastEntry().getValue();
+    System.err.println("the baseline goes on with " + best + " threads");
+    return best;
   }
 
   /** How many orders all trials take, if each takes so many. */

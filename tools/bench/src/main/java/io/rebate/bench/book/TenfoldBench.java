@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Books twenty rounds of orders into the same tables, until they outgrow the buffer pool. The last
@@ -74,6 +75,12 @@ public final class TenfoldBench {
     stateMegabytes.add(checkpoint.path("state_size").asDouble() / 1e6);
     checkpointMillis.add(checkpoint.path("end_to_end_duration").asDouble());
     heapMegabytes.add(LiveHeap.megabytes(stack.servers(Part.FLINK).get(0).pid()));
+    System.err.printf(
+        Locale.ROOT,
+        "  state %.0f MB, checkpoint %.0f ms, live heap %.0f MB%n",
+        Iterables.getLast(stateMegabytes),
+        Iterables.getLast(checkpointMillis),
+        Iterables.getLast(heapMegabytes));
   }
 
   /** The first round warms up. */

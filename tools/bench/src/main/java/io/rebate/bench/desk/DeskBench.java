@@ -12,6 +12,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import io.rebate.bench.BenchBooks;
 import io.rebate.bench.Clients;
+import io.rebate.bench.Lap;
 import io.rebate.bench.Result;
 import io.rebate.bench.Scale;
 import io.rebate.cli.Main;
@@ -78,7 +79,7 @@ public final class DeskBench {
       Result startUp = Result.of("start-up", "s", List.of(secondsSince(start)), List.of());
       try (BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {
         DeskBench bench = new DeskBench(stack, books, load);
-        bench.round("warm-up", large / 2);
+        bench.round("warm-up", large);
         bench.runs.clear();
         for (int run = 1; run <= scale.runs; run++) {
           bench.round("small", large / 50);
@@ -136,7 +137,7 @@ public final class DeskBench {
     List<Long> users =
         model.keySet().stream()
             .filter(user -> requireNonNull(model.get(user)).availableFen() >= 100)
-            .limit(MOST_CALLS / 3)
+            .limit(MOST_CALLS)
             .toList();
     var payee = Map.of("method", "alipay", "account", "account", "name", "收款人");
     var request = Map.of("amountFen", 100, "payee", payee);
@@ -173,9 +174,10 @@ public final class DeskBench {
   }
 
   private void rate(String name, String unit, int units, Step step) throws Exception {
-    long start = System.nanoTime();
+    Figure figure = new Figure(name + "-" + size, unit);
+    Lap lap = new Lap(stack);
     step.run();
-    runs.put(new Figure(name + "-" + size, unit), units / secondsSince(start));
+    runs.put(figure, lap.finish(figure.name(), units));
   }
 
   private static <T> void together(List<T> calls, Consumer<T> call) throws Exception {

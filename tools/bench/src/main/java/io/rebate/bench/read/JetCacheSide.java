@@ -27,7 +27,7 @@ final class JetCacheSide extends Side {
   @Override
   List<String> tunings(Tier tier) {
     return tier == Tier.LOCAL
-        ? List.of("JEDIS/2", "JEDIS/4", "JEDIS/16")
+        ? List.of("JEDIS/4", "JEDIS/16", "JEDIS/64")
         : List.of("JEDIS/4", "JEDIS/16", "JEDIS/64", "LETTUCE/16", "LETTUCE/64");
   }
 

@@ -18,6 +18,7 @@ record Question(int number, String path, ByteBuffer request) {
                 + token
                 + "\r\n\r\n")
             .getBytes(US_ASCII);
-    return new Question(number, path, ByteBuffer.wrap(request));
+    return new Question(
+        number, path, ByteBuffer.allocateDirect(request.length).put(request).flip());
   }
 }

@@ -75,9 +75,10 @@ public final class ReadBench {
       // Only a small local tier needs other processes, which must warm up again.
       for (List<Tier> group : tiers.values()) {
         try (Side ours = new RebateSide(stack, books, group.get(0));
-            Side baseline = new JetCacheSide(stack, scale, group.get(0))) {
+            Side baseline = new JetCacheSide(stack, scale, group.get(0));
+            Side bare = new BareSide(stack, ours)) {
           for (Tier tier : group) {
-            results.addAll(bench.compare(tier, ours, baseline, scale));
+            results.addAll(bench.compare(tier, ours, baseline, bare, scale));
           }
         }
       }
@@ -86,11 +87,15 @@ public final class ReadBench {
   }
 
   /** The sides take turns, so that a slow minute of the machine's falls on both. */
-  private List<Result> compare(Tier tier, Side ours, Side baseline, Scale scale) throws Exception {
-    List<Side> sides = scale.noBaseline ? List.of(ours) : List.of(ours, baseline);
-    Duration gently = ours.isRunning() ? LATER_WARM_UP : FIRST_WARM_UP;
-    sides.forEach(Side::launch);
+  private List<Result> compare(Tier tier, Side ours, Side baseline, Side bare, Scale scale)
+      throws Exception {
+    List<Side> sides =
+        scale.noBaseline
+            ? List.of(ours)
+            : tier == Tier.LOCAL ? List.of(ours, baseline, bare) : List.of(ours, baseline);
     for (Side side : sides) {
+      Duration gently = side.isRunning() ? LATER_WARM_UP : FIRST_WARM_UP;
+      side.launch();
       side.awaitReady();
       warmUp(tier, side, gently);
     }
@@ -108,9 +113,14 @@ public final class ReadBench {
         latencies.put(side, p99Millis(tier, side));
       }
     }
-    return List.of(
-        Result.of(tier.benchmark(), "reads/s", rates.get(ours), rates.get(baseline)),
-        Result.of(tier.benchmark() + "-p99", "ms", latencies.get(ours), latencies.get(baseline)));
+    String name = tier.benchmark();
+    List<Result> results = new ArrayList<>();
+    results.add(Result.of(name, "reads/s", rates.get(ours), rates.get(baseline)));
+    results.add(Result.of(name + "-p99", "ms", latencies.get(ours), latencies.get(baseline)));
+    if (sides.contains(bare)) {
+      results.add(Result.of(name + "-limit", "reads/s", rates.get(ours), rates.get(bare)));
+    }
+    return results;
   }
 
   /**

@@ -5,7 +5,7 @@ import java.util.Locale;
 /** What a benchmark of reads measures. They run in this order, each on what the last has filled. */
 enum Tier {
   COLD("mysql", 0.999, 256, 1_500),
-  LOCAL("local", 0.999, 64, 10_000),
+  LOCAL("local", 0.999, 128, 10_000),
   REDIS("redis", 0.8, 128, 6_500);
 
   /** As {@code X-Cache} names it. */
@@ -14,7 +14,7 @@ enum Tier {
   /** Of the answers of a run. A tier that is too small still holds the very hottest. */
   final double leastShare;
 
-  /** The further an answer has to come, the more clients it takes to keep a server busy. */
+  /** Enough to keep either side busy. */
   final int clients;
 
   /** For latency: about half of what the baseline can take on two cores. */
