@@ -1,5 +1,7 @@
 package io.rebate.store.booking;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Collections2;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Invalidation.AccountChange;
@@ -218,7 +220,8 @@ public final class Transaction {
     sql.execute(
         "INSERT INTO outbox (id, created_at, invalidation) VALUES (?, " + Database.NOW + ", ?)",
         invalidation.id(),
-        invalidation.encode());
+        // The driver would send bytes as hex, twice as long.
+        new String(invalidation.encode(), UTF_8));
     return invalidation;
   }
 }

@@ -47,7 +47,7 @@ public final class Values {
       sql.append('\'').append(text).append('\'');
     } else {
       byte[] bytes = stored instanceof String text ? text.getBytes(UTF_8) : (byte[]) stored;
-      HexFormat.of().formatHex(sql.append("x'"), bytes).append('\'');
+      sql.append("x'").append(HexFormat.of().formatHex(bytes)).append('\'');
     }
   }
 

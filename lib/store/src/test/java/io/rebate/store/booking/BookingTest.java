@@ -64,18 +64,19 @@ class BookingTest {
 
   @Test
   void theOutboxHoldsTheInvalidation() {
-    Invalidation sent = books.book(order("b").of(2).confirmed()).invalidation();
+    String id = "b'\"\\¥茶🍵";
+    Invalidation sent = books.book(order(id).of(2).confirmed()).invalidation();
 
     assertThat(sent.accounts())
         .containsExactly(new AccountChange(2, 1, List.of(20242), true, false));
-    assertThat(sent.orders()).containsExactly(new OrderChange("native", "b", 1));
+    assertThat(sent.orders()).containsExactly(new OrderChange("native", id, 1));
     byte[] stored =
         books.jdbi.withHandle(
             sql ->
                 sql.select("SELECT invalidation FROM outbox WHERE id = ?", sent.id())
                     .map(Row.as(row -> row.bytes("invalidation")))
                     .one());
-    assertThat(Invalidation.decode(stored)).isEqualTo(sent);
+    assertThat(stored).isEqualTo(sent.encode());
   }
 
   @Test
