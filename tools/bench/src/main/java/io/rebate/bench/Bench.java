@@ -75,11 +75,13 @@ public final class Bench implements Callable<Integer> {
     scale.names = names;
     List<Result> results = new ArrayList<>();
     for (Benchmark benchmark : chosen) {
-      results.addAll(benchmark.run(scale));
-    }
-    results.forEach(System.out::println);
-    if (json != null) {
-      Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(json.toFile(), results);
+      List<Result> latest = benchmark.run(scale);
+      // At once, so that a later failure does not cost an hour's results.
+      latest.forEach(System.out::println);
+      results.addAll(latest);
+      if (json != null) {
+        Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(json.toFile(), results);
+      }
     }
     return 0;
   }

@@ -16,8 +16,7 @@ public final class Scale {
 
   @Option(
       names = "--baseline-orders",
-      description =
-          "Orders in a run of a transaction-per-order baseline, which is too slow for all.")
+      description = "Orders that the baseline of settle releases in a run, out of the same tables.")
   public int baselineOrders = 40_000;
 
   @Option(names = "--import-orders", description = "Orders in an import; 5 to each user.")

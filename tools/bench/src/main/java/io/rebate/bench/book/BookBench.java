@@ -61,9 +61,8 @@ public final class BookBench {
             perOrder.tune(load, scale.trialOrders(), books);
             continue;
           }
-          Round share = name.equals(PER_ORDER) ? round.first(scale.baselineOrders) : round;
           String label = "book, " + Scale.label(run) + ", " + name;
-          double rate = sides.get(name).measure(label, share, stack, books);
+          double rate = sides.get(name).measure(label, round, stack, books);
           if (run > 0) {
             rates.put(name, rate);
           }

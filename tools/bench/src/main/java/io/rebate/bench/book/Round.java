@@ -29,10 +29,6 @@ record Round(TaobaoLoad load, int from, List<byte[]> rows, Map<Long, Balance> ba
     return rows.size();
   }
 
-  Round first(int orders) {
-    return orders >= orders() ? this : of(load, from, orders);
-  }
-
   String lastOrderId() {
     return load.story(from + orders() - 1).orderId();
   }

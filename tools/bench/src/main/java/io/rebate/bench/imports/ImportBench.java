@@ -50,10 +50,10 @@ public final class ImportBench {
         new Model(load.setup())
             .balances(
                 Iterables.transform(ContiguousSet.closedOpen(0, orders), load::story), cutover);
-    Plan plan =
-        Plan.scratch().withSize(Size.FULL).without(Part.FLINK, Part.GATEWAY, Part.QUERY_API);
     List<Double> runs = new ArrayList<>();
     for (int run = 1; run <= scale.runs; run++) {
+      Plan plan =
+          Plan.scratch().withSize(Size.FULL).without(Part.FLINK, Part.GATEWAY, Part.QUERY_API);
       try (LocalStack stack = LocalStack.start(plan);
           BenchBooks books = new BenchBooks(stack.settings().mysql().url(), load.setup())) {
         Path file = export(stack.folder().resolve("export.jsonl"), load, orders, model);
