@@ -116,8 +116,6 @@
                 <excludes>
                   <exclude>org.flywaydb:*</exclude>
                   <exclude>com.google.protobuf:*</exclude>
-                  <!-- Flink has it, and it runs its native code only from Flink's own classpath. -->
-                  <exclude>*:lz4-java</exclude>
                 </excludes>
               </artifactSet>
               <filters>
