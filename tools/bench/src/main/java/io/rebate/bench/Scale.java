@@ -16,7 +16,7 @@ public final class Scale {
 
   @Option(
       names = "--baseline-orders",
-      description = "Orders that the baseline of settle releases in a run, out of the same tables.")
+      description = "Orders in a run of settle's baseline. A trial of threads takes a quarter.")
   public int baselineOrders = 40_000;
 
   @Option(names = "--import-orders", description = "Orders in an import; 5 to each user.")
