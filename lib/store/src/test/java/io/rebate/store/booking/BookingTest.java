@@ -77,6 +77,7 @@ class BookingTest {
                     .map(Row.as(row -> row.bytes("invalidation")))
                     .one());
     assertThat(stored).isEqualTo(sent.encode());
+    assertThat(Invalidation.decode(stored)).isEqualTo(sent);
   }
 
   @Test
