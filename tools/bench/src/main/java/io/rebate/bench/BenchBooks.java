@@ -69,7 +69,7 @@ public final class BenchBooks implements AutoCloseable {
   /** Books these rows of the load directly, with no job and no Kafka. */
   public void book(TaobaoLoad load, ContiguousSet<Integer> numbers) {
     Books books = new Books(jdbi());
-    Lists.partition(numbers.asList(), 4000).parallelStream()
+    Lists.partition(numbers.asList(), 10_000).parallelStream()
         .forEach(some -> books.book(some.stream().map(n -> event(load.row(n))).toList()));
   }
 

@@ -37,6 +37,14 @@ public final class Clients {
     return new Jedis(URI.create(requireNonNull(stack.env().get("REBATE_REDIS_URL"))));
   }
 
+  /** The same other keys for every side: an empty Redis would answer deletes without looking. */
+  public static void refillRedis(LocalStack stack) {
+    try (Jedis redis = redis(stack)) {
+      redis.flushAll();
+      redis.eval("for i = 1, 100000 do redis.call('SET', 'other:' .. i, i) end");
+    }
+  }
+
   public static Connection mysql(LocalStack stack) throws SQLException {
     Properties properties = new Properties();
     properties.setProperty("useServerPrepStmts", "true");

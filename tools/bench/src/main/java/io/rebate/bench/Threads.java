@@ -5,10 +5,10 @@ import java.util.TreeMap;
 
 /** Finds the number of threads with which a transaction-per-order baseline is fastest. */
 public final class Threads {
-  public static final int MOST = 128;
+  public static final int MOST = 256;
 
   /** The first trial also compiles the baseline's code, so its number comes up again. */
-  private static final List<Integer> TRIED = List.of(32, 8, 16, 32, 64, MOST);
+  private static final List<Integer> TRIED = List.of(32, 16, 32, 64, 128, MOST);
 
   /** A short run. */
   public interface Trial {

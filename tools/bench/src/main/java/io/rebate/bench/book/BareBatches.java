@@ -26,7 +26,7 @@ import org.jdbi.v3.core.Jdbi;
  */
 final class BareBatches implements Side {
   private static final int THREADS = 3;
-  private static final int BATCH = 4000;
+  private static final int BATCH = 10_000;
   private static final Table<Map.Entry<Long, Long>> ACCOUNTS =
       new Table<Map.Entry<Long, Long>>("accounts")
           .key("user_id", Map.Entry::getKey)

@@ -27,8 +27,8 @@ public final class BookBench {
   private static final String REBATE = "Rebate";
   public static final List<String> NAMES = List.of(PER_ORDER, STOCK, BARE);
 
-  /** On two cores, Flink is still compiling a job's code after one round. */
-  private static final int FIRST_WARM_UP = -1;
+  /** On two cores, Flink is still compiling a job's code after two rounds. */
+  private static final int FIRST_WARM_UP = -2;
 
   private static final List<String> ON_FLINK = List.of(REBATE, STOCK);
 
@@ -54,7 +54,7 @@ public final class BookBench {
       for (int run = FIRST_WARM_UP; run <= scale.runs; run++) {
         Round round = Round.of(load, (run - FIRST_WARM_UP) * scale.orders, scale.orders);
         for (String name : sides.keySet()) {
-          if (run == FIRST_WARM_UP && !ON_FLINK.contains(name)) {
+          if (run < 0 && !ON_FLINK.contains(name)) {
             continue;
           }
           if (run == 0 && name.equals(PER_ORDER)) {

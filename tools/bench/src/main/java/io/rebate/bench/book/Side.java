@@ -4,7 +4,6 @@ import io.rebate.bench.BenchBooks;
 import io.rebate.bench.Clients;
 import io.rebate.bench.Lap;
 import io.rebate.cli.stack.LocalStack;
-import redis.clients.jedis.Jedis;
 
 /** One way to book a round's orders. */
 interface Side {
@@ -25,21 +24,13 @@ interface Side {
       throws Exception {
     try (Run run = prepare(round)) {
       books.empty();
-      refillRedis(stack);
+      Clients.refillRedis(stack);
       System.gc();
       Lap lap = new Lap(stack);
       run.go();
       double rate = lap.finish(label, round.orders());
       books.check(round.balances());
       return rate;
-    }
-  }
-
-  /** The same other keys for every side: an empty Redis would answer deletes without looking. */
-  private static void refillRedis(LocalStack stack) {
-    try (Jedis redis = Clients.redis(stack)) {
-      redis.flushAll();
-      redis.eval("for i = 1, 100000 do redis.call('SET', 'other:' .. i, i) end");
     }
   }
 }

@@ -1,16 +1,19 @@
 package io.rebate.bench.book;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import com.google.common.collect.Lists;
 import io.rebate.bench.BenchBooks;
 import io.rebate.bench.Clients;
 import io.rebate.bench.Threads;
+import io.rebate.cli.sale.Setup;
 import io.rebate.cli.sale.TaobaoLoad;
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.core.ChinaTime;
 import io.rebate.service.Kafka;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,8 +34,8 @@ import redis.clients.jedis.params.SetParams;
 
 /**
  * The usual design, kept lean: a Redis idempotency key, one transaction per order, then a delete
- * from the cache. It has Rebate's parser and tables, server-side prepared statements and a
- * connection per thread, and it writes no totals and no outbox.
+ * from the cache. It has Rebate's parser and tables, all bindings in memory, server-side prepared
+ * statements and a connection per thread, and it writes no totals and no outbox.
  */
 final class TransactionPerOrder implements Side, AutoCloseable {
   private static final SetParams ONCE_A_DAY = SetParams.setParams().nx().ex(86_400);
@@ -55,13 +58,15 @@ final class TransactionPerOrder implements Side, AutoCloseable {
             .mapToObj(partition -> new TopicPartition(topic, partition))
             .toList());
     consumer.assignment().forEach(partition -> consumer.seek(partition, 0));
-    for (int i = 0; i < Threads.MOST; i++) {
-      workers.add(new Worker(stack));
-    }
   }
 
   /** Tries each number of threads on orders of its own, and keeps the best. */
   void tune(TaobaoLoad load, int orders, BenchBooks books) throws Exception {
+    Map<String, Long> users =
+        load.setup().bindings().stream().collect(toMap(Setup.Binding::tag, Setup.Binding::userId));
+    while (workers.size() < Threads.MOST) {
+      workers.add(new Worker(stack, users));
+    }
     var firstNumbers = new AtomicInteger();
     int best =
         Threads.best(
@@ -100,16 +105,14 @@ final class TransactionPerOrder implements Side, AutoCloseable {
   private static final class Worker {
     final Jedis redis;
     final Connection mysql;
-    final PreparedStatement findUser;
+    final Map<String, Long> users;
     final PreparedStatement insertOrder;
     final PreparedStatement addPending;
 
-    Worker(LocalStack stack) throws SQLException {
+    Worker(LocalStack stack, Map<String, Long> users) throws SQLException {
+      this.users = users;
       redis = Clients.redis(stack);
       mysql = Clients.mysql(stack);
-      findUser =
-          mysql.prepareStatement(
-              "SELECT user_id FROM bindings WHERE network = 'taobao' AND tag = ? AND span = 0");
       insertOrder = mysql.prepareStatement(LeanOrder.INSERT);
       addPending = mysql.prepareStatement(LeanOrder.ADD_PENDING);
     }
@@ -119,7 +122,7 @@ final class TransactionPerOrder implements Side, AutoCloseable {
         LeanOrder order = LeanOrder.of(BenchBooks.event(record.value()));
         String seen = "seen:" + order.id() + ":" + order.status() + ":" + order.modifiedAt();
         if (redis.set(seen, "1", ONCE_A_DAY) != null) {
-          book(order.ownedBy(userOf(order.tag())));
+          book(order.ownedBy(requireNonNull(users.get(order.tag()))));
         }
       }
       return true;
@@ -135,14 +138,6 @@ final class TransactionPerOrder implements Side, AutoCloseable {
           "order:" + order.id(),
           "balance:" + order.userId(),
           "orders:" + order.userId() + ":" + quarter);
-    }
-
-    private long userOf(String tag) throws SQLException {
-      findUser.setString(1, tag);
-      try (ResultSet found = findUser.executeQuery()) {
-        found.next();
-        return found.getLong(1);
-      }
     }
   }
 }

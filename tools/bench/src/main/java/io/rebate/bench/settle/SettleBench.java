@@ -3,6 +3,7 @@ package io.rebate.bench.settle;
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
 import io.rebate.bench.BenchBooks;
+import io.rebate.bench.Clients;
 import io.rebate.bench.Lap;
 import io.rebate.bench.Result;
 import io.rebate.bench.Scale;
@@ -88,6 +89,7 @@ public final class SettleBench {
     pause(true);
     books.book(load, numbers);
     books.awaitInvalidated();
+    Clients.refillRedis(stack);
     books.awaitRest();
   }
 
