@@ -35,6 +35,7 @@ GRANT SELECT ON rebate.controls TO 'rebate_jobs'@'%';
 GRANT SELECT ON rebate.rulebooks TO 'rebate_jobs'@'%';
 GRANT SELECT ON rebate.users TO 'rebate_jobs'@'%';
 GRANT SELECT ON rebate.bindings TO 'rebate_jobs'@'%';
+GRANT SELECT ON rebate.binding_changes TO 'rebate_jobs'@'%';
 GRANT SELECT ON rebate.products TO 'rebate_jobs'@'%';
 GRANT SELECT, INSERT, UPDATE ON rebate.orders TO 'rebate_jobs'@'%';
 GRANT SELECT, INSERT, UPDATE ON rebate.refunds TO 'rebate_jobs'@'%';

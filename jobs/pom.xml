@@ -31,6 +31,11 @@
       <artifactId>flink-connector-jdbc-core</artifactId>
       <version>${flink-jdbc.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+    </dependency>
 
     <!-- The cluster has these. -->
     <dependency>

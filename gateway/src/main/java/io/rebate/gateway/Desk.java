@@ -4,7 +4,6 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.rebate.core.message.Invalidation;
 import io.rebate.service.Kafka;
 import io.rebate.store.Database;
 import io.rebate.store.booking.Books;
@@ -64,7 +63,7 @@ final class Desk implements AutoCloseable {
 
   /** For a transaction that the store ran by itself. */
   <T> T announce(Committed<T> committed) {
-    Invalidation invalidation = committed.invalidation();
+    byte[] invalidation = committed.invalidation();
     if (invalidation != null) {
       sender.execute(() -> send(invalidation));
     }
@@ -81,11 +80,11 @@ final class Desk implements AutoCloseable {
     producer.close(LAST_CHANCE);
   }
 
-  private void send(Invalidation invalidation) {
+  private void send(byte[] invalidation) {
     try {
       var unused =
           producer.send(
-              new ProducerRecord<>(topic, invalidation.encode()),
+              new ProducerRecord<>(topic, invalidation),
               (where, failure) -> unsent.increment(failure == null ? 0 : 1));
     } catch (KafkaException e) {
       unsent.increment();

@@ -1,17 +1,29 @@
 package io.rebate.jobs;
 
-import io.rebate.core.message.Invalidation;
-import io.rebate.core.order.Attribution;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+import static java.util.Comparator.comparing;
+
+import com.google.common.util.concurrent.ListenableFutureTask;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.store.booking.Books;
+import io.rebate.store.booking.KnownBindings;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.apache.flink.api.common.functions.Partitioner;
+import org.apache.flink.api.common.operators.ProcessingTimeService.ProcessingTimeCallback;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -19,44 +31,54 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.MathUtils;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Books events in batches, one transaction each, and emits each invalidation after its commit.
+ * Books events in batches, one transaction each, and emits each invalidation after its commit. The
+ * next batch fills while a transaction runs, so batches are as large as the backlog makes them.
  *
- * <p>It holds no state: the batch is booked before every checkpoint barrier goes on, so a completed
+ * <p>It holds no state: all is booked before every checkpoint barrier goes on, so a completed
  * checkpoint covers only what MySQL has. If a transaction fails the job restarts, and the events
  * since the last checkpoint come again.
  */
 final class Book extends AbstractStreamOperator<Void>
-    implements OneInputStreamOperator<News, Void> {
-  static final OutputTag<Invalidation> INVALIDATIONS =
-      new OutputTag<>("invalidations", TypeInformation.of(Invalidation.class));
+    implements OneInputStreamOperator<Parcel, Void> {
+  static final OutputTag<byte[]> INVALIDATIONS =
+      new OutputTag<>("invalidations", TypeInformation.of(byte[].class));
 
   /** With a user's orders on one subtask, subtasks rarely wait for each other's accounts. */
   static final Partitioner<Integer> BY_OWNER =
       (owner, subtasks) -> MathUtils.murmurHash(owner) % subtasks;
 
   private static final long serialVersionUID = 1;
-  private static final int MAX_BATCH = 4000;
-  private static final long MIN_WAIT_MILLIS = 50;
-  private static final long MAX_WAIT_MILLIS = 250;
+  private static final int MAX_BATCH = 10_000;
+  private static final long WAIT_MILLIS = 50;
 
   private final MySql mysql;
   private transient MySql.Session session;
   private transient Books books;
-  private transient List<Facts> batch;
-  private transient Set<OrderKey> likelyNew;
-  private transient long waitMillis;
+  private transient KnownBindings bindings;
+  private transient TypeSerializer<Facts> serializer;
+  private transient ExecutorService booker;
+  private transient Batch filling;
+  private transient @Nullable Future<Booked> inFlight;
   private transient Counter changedOrders;
   private transient Counter transactions;
   private transient Counter transactionMillis;
+
+  private static final class Batch {
+    final List<Parcel> events = new ArrayList<>();
+    boolean due;
+  }
+
+  private record Booked(Books.Committed<Integer> committed, long millis) {}
 
   Book(MySql mysql) {
     this.mysql = mysql;
   }
 
   /** The end of both jobs. */
-  static void into(JobSettings settings, String name, DataStream<News> events) {
+  static void into(JobSettings settings, String name, DataStream<Parcel> events) {
     events
         .transform(name, Types.VOID, new Book(settings.mysql()))
         .uid("book")
@@ -66,90 +88,116 @@ final class Book extends AbstractStreamOperator<Void>
         .uid("invalidations");
   }
 
-  /** A guess, as a hash. A wrong one costs a wait for a lock and nothing else. */
-  static Integer likelyOwner(News news) {
-    Facts event = news.event();
-    Attribution attribution = event.attribution();
-    if (attribution.userId() != null) {
-      return attribution.userId().hashCode();
-    }
-    return (attribution.tags().isEmpty() ? event.key().orderId() : attribution.tags().get(0))
-        .hashCode();
-  }
-
   @Override
   public void open() {
     MySql.releaseDriverWithJob(getRuntimeContext());
     session = mysql.open();
     books = new Books(session.jdbi());
-    batch = new ArrayList<>();
-    likelyNew = new HashSet<>();
-    waitMillis = MIN_WAIT_MILLIS;
+    bindings = new KnownBindings();
+    serializer = Parcel.serializer(getRuntimeContext());
+    String thread =
+        "Transactions of " + getRuntimeContext().getTaskInfo().getTaskNameWithSubtasks();
+    booker = Executors.newSingleThreadExecutor(task -> new Thread(task, thread));
+    filling = new Batch();
     changedOrders = getMetricGroup().counter("changed_orders");
     transactions = getMetricGroup().counter("transactions");
     transactionMillis = getMetricGroup().counter("transaction_millis");
   }
 
   @Override
-  public void processElement(StreamRecord<News> record) {
-    News news = record.getValue();
-    batch.add(news.event());
-    if (news.ofANewOrder()) {
-      likelyNew.add(news.event().key());
-    }
-    if (batch.size() >= MAX_BATCH) {
-      drain();
-    } else if (batch.size() == 1) {
-      drainSoon(batch);
+  public void processElement(StreamRecord<Parcel> record) throws Exception {
+    Batch batch = filling;
+    batch.events.add(record.getValue());
+    if (batch.events.size() >= MAX_BATCH) {
+      begin();
+    } else if (batch.events.size() == 1) {
+      after(
+          WAIT_MILLIS,
+          time -> {
+            batch.due = true;
+            advance();
+          });
     }
   }
 
   @Override
-  public void prepareSnapshotPreBarrier(long checkpointId) {
-    drain();
+  public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+    finish();
   }
 
   @Override
-  public void finish() {
-    drain();
+  public void finish() throws Exception {
+    if (!filling.events.isEmpty()) {
+      begin();
+    }
+    awaitCommit();
   }
 
   @Override
   public void close() throws Exception {
     super.close();
-    if (session != null) {
+    if (booker != null) {
+      booker.shutdownNow();
+      Uninterruptibles.awaitTerminationUninterruptibly(booker);
       session.close();
     }
   }
 
-  @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"}) // A failure fails the task.
-  private void drainSoon(List<Facts> started) {
-    getProcessingTimeService()
-        .registerTimer(
-            now() + waitMillis,
-            time -> {
-              if (batch == started) {
-                drain();
-              }
-            });
+  /** Does what needs no waiting. */
+  private void advance() throws InterruptedException, ExecutionException {
+    if (inFlight == null || inFlight.isDone()) {
+      awaitCommit();
+      if (filling.due) {
+        begin();
+      }
+    }
   }
 
-  private void drain() {
-    if (batch.isEmpty()) {
+  private void begin() throws InterruptedException, ExecutionException {
+    awaitCommit();
+    Batch batch = filling;
+    filling = new Batch();
+    var transaction = ListenableFutureTask.create(() -> book(batch));
+    transaction.addListener(() -> after(0, time -> advance()), directExecutor());
+    inFlight = transaction;
+    booker.execute(transaction);
+  }
+
+  private Booked book(Batch batch) throws IOException {
+    long start = now();
+    // Unpacked in key order, the events lie in memory as booking walks them.
+    batch.events.sort(comparing(Parcel::order));
+    List<Facts> events = new ArrayList<>();
+    Set<OrderKey> likelyNew = new HashSet<>();
+    for (Parcel parcel : batch.events) {
+      Facts event = serializer.deserialize(new DataInputDeserializer(parcel.event()));
+      events.add(event);
+      if (parcel.mayBeNew()) {
+        likelyNew.add(event.key());
+      }
+    }
+    return new Booked(books.book(events, likelyNew, bindings), now() - start);
+  }
+
+  private void awaitCommit() throws InterruptedException, ExecutionException {
+    if (inFlight == null) {
       return;
     }
-    long start = now();
-    Books.Committed<Integer> committed = books.book(batch, likelyNew);
-    batch = new ArrayList<>();
-    likelyNew.clear();
+    Booked booked = inFlight.get();
+    inFlight = null;
     transactions.inc();
-    transactionMillis.inc(now() - start);
-    changedOrders.inc(committed.result());
-    if (committed.invalidation() != null) {
-      output.collect(INVALIDATIONS, new StreamRecord<>(committed.invalidation()));
+    transactionMillis.inc(booked.millis());
+    changedOrders.inc(booked.committed().result());
+    byte[] invalidation = booked.committed().invalidation();
+    if (invalidation != null) {
+      output.collect(INVALIDATIONS, new StreamRecord<>(invalidation));
     }
-    // A slow transaction means a backlog, where larger batches pay. A quiet stream waits least.
-    waitMillis = Math.max(MIN_WAIT_MILLIS, Math.min(MAX_WAIT_MILLIS, now() - start));
+  }
+
+  /** The step runs on the task's thread, whichever thread asks for it. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure fails the task.
+  private void after(long millis, ProcessingTimeCallback step) {
+    getProcessingTimeService().registerTimer(now() + millis, step);
   }
 
   private long now() {

@@ -1,6 +1,5 @@
 package io.rebate.jobs;
 
-import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Topics;
 import io.rebate.store.DeadLetter;
 import java.time.Duration;
@@ -46,16 +45,16 @@ final class Connectors {
   }
 
   /** Not exactly-once, which would hide an invalidation until the next checkpoint. */
-  static Sink<Invalidation> invalidations(JobSettings settings) {
+  static Sink<byte[]> invalidations(JobSettings settings) {
     String topic = settings.topics().invalidations();
     return new AtLeastOnce<>(
-        KafkaSink.<Invalidation>builder()
+        KafkaSink.<byte[]>builder()
             .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
             .setProperty(ProducerConfig.LINGER_MS_CONFIG, "0")
             .setProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, "" + Topics.MAX_RECORD_BYTES)
             .setKafkaProducerConfig(settings.kafkaProperties())
             .setRecordSerializer(
-                (invalidation, context, time) -> new ProducerRecord<>(topic, invalidation.encode()))
+                (invalidation, context, time) -> new ProducerRecord<>(topic, invalidation))
             .build());
   }
 

@@ -3,22 +3,16 @@ package io.rebate.jobs;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import io.rebate.core.order.Facts;
-import io.rebate.core.order.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.util.Collector;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Drops the events that their order has had before. It only spares MySQL work: an event that it has
@@ -27,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It keeps fingerprints, not events, which would be several times as large. A new field in
  * {@link Facts} only lets old repeats through; if an enum in it is reordered, rename the state.
  */
-final class DropRepeats extends RichFlatMapFunction<Facts, News> {
+final class DropRepeats extends RichFlatMapFunction<Parcel, Parcel> {
   private static final long serialVersionUID = 1;
 
   private static final int FINGERPRINT_BYTES = 16;
@@ -35,8 +29,6 @@ final class DropRepeats extends RichFlatMapFunction<Facts, News> {
 
   private final Duration memory;
   private transient ValueState<byte[]> newestFirst;
-  private transient TypeSerializer<Facts> serializer;
-  private transient DataOutputSerializer bytes;
   private transient Counter repeats;
 
   DropRepeats(Duration memory) {
@@ -48,36 +40,23 @@ final class DropRepeats extends RichFlatMapFunction<Facts, News> {
     var descriptor = new ValueStateDescriptor<>("fingerprints", byte[].class);
     descriptor.enableTimeToLive(StateTtlConfig.newBuilder(memory).build());
     newestFirst = getRuntimeContext().getState(descriptor);
-    serializer = getRuntimeContext().createSerializer(TypeInformation.of(Facts.class));
-    bytes = new DataOutputSerializer(1024);
     repeats = getRuntimeContext().getMetricGroup().counter("repeats");
   }
 
   @Override
-  public void flatMap(Facts event, Collector<News> out) throws IOException {
-    byte[] fingerprint = fingerprint(event);
+  public void flatMap(Parcel parcel, Collector<Parcel> out) throws IOException {
+    byte[] hash = Hashing.sha256().hashBytes(parcel.event()).asBytes();
+    byte[] fingerprint = Arrays.copyOf(hash, FINGERPRINT_BYTES);
     byte[] known = newestFirst.value();
     if (known == null) {
       newestFirst.update(fingerprint);
-      out.collect(new News(event, isTooYoungToBeForgotten(event.snapshot())));
+      out.collect(parcel);
     } else if (Bytes.indexOf(known, fingerprint) >= 0) {
       repeats.inc();
     } else {
       int kept = Math.min(known.length, (REMEMBERED_EVENTS - 1) * FINGERPRINT_BYTES);
       newestFirst.update(Bytes.concat(fingerprint, Arrays.copyOf(known, kept)));
-      out.collect(new News(event, false));
+      out.collect(parcel.ofAKnownOrder());
     }
-  }
-
-  /** Of the event as Flink sends it, so that no field can be left out. */
-  private byte[] fingerprint(Facts event) throws IOException {
-    bytes.clear();
-    serializer.serialize(event, bytes);
-    byte[] hash = Hashing.sha256().hashBytes(bytes.getSharedBuffer(), 0, bytes.length()).asBytes();
-    return Arrays.copyOf(hash, FINGERPRINT_BYTES);
-  }
-
-  private boolean isTooYoungToBeForgotten(@Nullable Snapshot snapshot) {
-    return snapshot != null && snapshot.createdAt().plus(memory).isAfter(Instant.now());
   }
 }

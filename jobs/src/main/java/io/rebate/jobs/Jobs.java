@@ -68,6 +68,8 @@ public final class Jobs {
         .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
         .set(RocksDBOptions.OPTIONS_FACTORY, PointLookups.class.getName())
         .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
+        // A new order is looked for in every file, and each false alarm reads a block.
+        .set(RocksDBConfigurableOptions.BLOOM_FILTER_BITS_PER_KEY, 16.0)
         // What is young is soon merged again, so compressing it would be wasted.
         .set(
             RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,

@@ -31,13 +31,17 @@ public final class OrdersJob {
         .name("Dead letters")
         .uid("dead-letters");
 
-    DataStream<News> news =
+    DataStream<Parcel> news =
         events
-            .keyBy(event -> event.key().toString())
+            .map(new Pack(settings.dedupeFor()))
+            .name("Pack")
+            .uid("pack")
+            .keyBy(Parcel::order)
             .flatMap(new DropRepeats(settings.dedupeFor()))
             .name("Drop repeats")
-            .uid("drop-repeats");
+            .uid("drop-repeats")
+            .partitionCustom(Book.BY_OWNER, Parcel::likelyOwner);
 
-    Book.into(settings, "Book orders", news.partitionCustom(Book.BY_OWNER, Book::likelyOwner));
+    Book.into(settings, "Book orders", news);
   }
 }

@@ -1,5 +1,6 @@
 package io.rebate.jobs;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
 import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
 import io.rebate.core.format.PayloadException;
@@ -59,7 +60,7 @@ final class ReadRows extends ProcessFunction<Received, Facts> {
           context, tally, record, "the network " + tally.network() + " is not in the settings");
       return;
     }
-    RecentRows.Digest digest = RecentRows.digest(record);
+    HashValue128 digest = recent.digest(record);
     if (recent.has(digest, context.timerService().currentProcessingTime())) {
       tally.events().inc();
       repeats.inc();

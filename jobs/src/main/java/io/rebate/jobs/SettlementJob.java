@@ -19,7 +19,7 @@ public final class SettlementJob {
   }
 
   static void define(StreamExecutionEnvironment env, JobSettings settings) {
-    DataStream<News> due =
+    DataStream<Parcel> due =
         env.fromSource(
                 SweepDueOrders.source(settings.mysql()),
                 WatermarkStrategy.noWatermarks(),
@@ -32,9 +32,12 @@ public final class SettlementJob {
             .name("Due orders")
             .uid("due-orders")
             .partitionCustom(Book.BY_OWNER, order -> Long.hashCode(order.userId()))
-            .map(order -> new News(Facts.none(order.key()), false))
+            .map(order -> Facts.none(order.key()))
             .name("Look again")
-            .uid("look-again");
+            .uid("look-again")
+            .map(new Pack(settings.dedupeFor()))
+            .name("Pack")
+            .uid("pack");
 
     Book.into(settings, "Settle orders", due);
   }

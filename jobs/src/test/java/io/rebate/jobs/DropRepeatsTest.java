@@ -1,12 +1,10 @@
 package io.rebate.jobs;
 
 import static io.rebate.jobs.TestInstall.LONG_AGO;
-import static io.rebate.jobs.TestInstall.event;
 import static io.rebate.jobs.TestInstall.order;
 import static io.rebate.jobs.TestInstall.refund;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rebate.core.order.Facts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,13 +18,14 @@ import org.junit.jupiter.api.Test;
 class DropRepeatsTest {
   private static final Duration MEMORY = Duration.ofDays(3);
 
-  private KeyedOneInputStreamOperatorTestHarness<String, Facts, News> harness;
+  private KeyedOneInputStreamOperatorTestHarness<String, Parcel, Parcel> harness;
+  private final Packer packer = new Packer(MEMORY);
 
   @BeforeEach
   void open() throws Exception {
     harness =
         new KeyedOneInputStreamOperatorTestHarness<>(
-            new StreamFlatMap<>(new DropRepeats(MEMORY)), e -> e.key().toString(), Types.STRING);
+            new StreamFlatMap<>(new DropRepeats(MEMORY)), Parcel::order, Types.STRING);
     harness.open();
   }
 
@@ -79,17 +78,17 @@ class DropRepeatsTest {
             young.replace("\"paid\"", "\"received\""),
             order("B", "paid", LONG_AGO),
             refund("C", "R", "open"))) {
-      harness.processElement(event(row), 0);
+      harness.processElement(packer.pack(row), 0);
     }
 
     assertThat(harness.extractOutputValues())
-        .map(News::ofANewOrder)
+        .map(Parcel::mayBeNew)
         .containsExactly(true, false, false, false);
   }
 
   private boolean passes(String json) throws Exception {
     harness.getOutput().clear();
-    harness.processElement(event(json), 0);
+    harness.processElement(packer.pack(json), 0);
     return !harness.getOutput().isEmpty();
   }
 }

@@ -145,13 +145,13 @@ final class Rig implements AutoCloseable {
 
   /** Commits as a process does that dies before it reaches Kafka. */
   Invalidation commitUntold(Consumer<Transaction> work) {
-    return books
-        .transact(
+    var committed =
+        books.transact(
             transaction -> {
               work.accept(transaction);
               return true;
-            })
-        .invalidation();
+            });
+    return Invalidation.decode(committed.invalidation());
   }
 
   /** Books, and returns when both nodes have had the eviction. */

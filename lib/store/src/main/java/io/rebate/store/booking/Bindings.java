@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,11 @@ public final class Bindings {
   public record Holder(long userId, @Nullable String tag) {}
 
   /** A tag on its network. */
-  public record Tag(String network, String text) {}
+  public record Tag(String network, String text) {
+    static Tag of(Row row) throws SQLException {
+      return new Tag(row.text("network"), row.text("tag"));
+    }
+  }
 
   private Bindings() {}
 
@@ -63,6 +68,7 @@ public final class Bindings {
         network,
         tag,
         fromUserId);
+    KnownBindings.changed(sql, network, tag);
   }
 
   /**
@@ -98,22 +104,30 @@ public final class Bindings {
         network,
         tag,
         past.size());
+    if (open != null && !start.equals(open.from())) {
+      KnownBindings.changed(sql, network, tag);
+    }
     return new Bound(new Binding(userId, start, null), Adoptions.start(sql, network, tag));
   }
 
   /** Ends the tag's binding now; it still covers the orders created so far. False if none. */
   public static boolean unbind(Transaction transaction, String network, String tag) {
     Instant now = transaction.now();
-    return transaction
-            .sql()
-            .execute(
-                "UPDATE bindings SET valid_until = ?, valid_from = LEAST(valid_from, ?)"
-                    + " WHERE network = ? AND tag = ? AND valid_until IS NULL",
-                now,
-                now,
-                network,
-                tag)
-        > 0;
+    boolean ended =
+        transaction
+                .sql()
+                .execute(
+                    "UPDATE bindings SET valid_until = ?, valid_from = LEAST(valid_from, ?)"
+                        + " WHERE network = ? AND tag = ? AND valid_until IS NULL",
+                    now,
+                    now,
+                    network,
+                    tag)
+            > 0;
+    if (ended) {
+      KnownBindings.changed(transaction.sql(), network, tag);
+    }
+    return ended;
   }
 
   /**
@@ -122,6 +136,12 @@ public final class Bindings {
    * key finds at half the cost of a range; the others take a second look-up.
    */
   static Map<OrderKey, Holder> holders(Handle sql, List<Order> orders) {
+    return holders(sql, orders, (tag, binding) -> {});
+  }
+
+  /** The same, and tells {@code used} of each binding that gave an order its user. */
+  static Map<OrderKey, Holder> holders(
+      Handle sql, List<Order> orders, BiConsumer<Tag, Binding> used) {
     Map<OrderKey, Holder> holders = Maps.newHashMapWithExpectedSize(orders.size());
     ListMultimap<String, Order> tagged = ArrayListMultimap.create();
     for (Order order : orders) {
@@ -135,7 +155,7 @@ public final class Bindings {
       }
     }
     for (String network : tagged.keySet()) {
-      Search search = new Search(sql, network, holders);
+      Search search = new Search(sql, network, holders, used);
       List<Order> left =
           search.run(OF_TAGS + " AND span = 0", tagged.get(network), Bindings::firstTag);
       search.run(OF_TAGS, left, Order::openTags);
@@ -148,7 +168,8 @@ public final class Bindings {
     return own.isEmpty() ? order.openTags() : own.subList(0, 1);
   }
 
-  private record Search(Handle sql, String network, Map<OrderKey, Holder> holders) {
+  private record Search(
+      Handle sql, String network, Map<OrderKey, Holder> holders, BiConsumer<Tag, Binding> used) {
     /** Returns the orders that still have no holder. */
     List<Order> run(String query, List<Order> orders, Function<Order, List<String>> tagsOf) {
       Map<String, List<Binding>> spans = Maps.newHashMapWithExpectedSize(orders.size());
@@ -172,11 +193,12 @@ public final class Bindings {
       return left;
     }
 
-    private static @Nullable Holder firstCovering(
+    private @Nullable Holder firstCovering(
         List<String> tags, Map<String, List<Binding>> spans, Instant time) {
       for (String tag : tags) {
         for (Binding binding : requireNonNull(spans.get(tag))) {
           if (binding.covers(time)) {
+            used.accept(new Tag(network, tag), binding);
             return new Holder(binding.userId(), tag);
           }
         }

@@ -4,7 +4,6 @@ import com.google.common.base.Throwables;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
-import io.rebate.core.message.Invalidation;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.store.Locking;
@@ -46,9 +45,10 @@ public final class Books {
   /**
    * The outcome of a transaction.
    *
-   * @param invalidation already in the outbox, and to be sent to Kafka; null if no view changed
+   * @param invalidation as it is in the outbox, and to be sent to Kafka; null if no view changed
    */
-  public record Committed<T>(T result, @Nullable Invalidation invalidation) {}
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+  public record Committed<T>(T result, byte @Nullable [] invalidation) {}
 
   public Books(Jdbi jdbi) {
     this.jdbi = jdbi;
@@ -69,16 +69,18 @@ public final class Books {
 
   /** Books events, in any order and with any repeats. The result is how many orders changed. */
   public Committed<Integer> book(Collection<Facts> events) {
-    return book(events, Set.of());
+    return transact(transaction -> transaction.book(events).size());
   }
 
   /**
-   * The same, but spares the look-up of the orders that are {@code likelyNew}. A wrong guess is a
-   * duplicate key, and the second run makes none.
+   * The same, but spares the look-ups of {@code known} bindings, and of the orders that are {@code
+   * likelyNew}. A wrong guess is a duplicate key, and the second run makes none.
    */
-  public Committed<Integer> book(Collection<Facts> events, Set<OrderKey> likelyNew) {
+  public Committed<Integer> book(
+      Collection<Facts> events, Set<OrderKey> likelyNew, KnownBindings known) {
     AtomicReference<Set<OrderKey>> guess = new AtomicReference<>(likelyNew);
-    return transact(transaction -> transaction.book(events, guess.getAndSet(Set.of())).size());
+    return transact(
+        transaction -> transaction.book(events, guess.getAndSet(Set.of()), known::holders).size());
   }
 
   public Rulebooks rulebooks() {

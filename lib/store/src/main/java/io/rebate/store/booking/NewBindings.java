@@ -4,9 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.rebate.core.money.Binding;
 import io.rebate.store.sql.Lookup;
-import io.rebate.store.sql.Row;
 import io.rebate.store.sql.Table;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +37,7 @@ public final class NewBindings {
         sql,
         "SELECT * FROM bindings WHERE network = ? AND tag IN (%s) ORDER BY tag, span",
         tags.asMap(),
-        row -> present.put(tag(row), Bindings.read(row)));
+        row -> present.put(Bindings.Tag.of(row), Bindings.read(row)));
     FIRST_SPANS.insert(
         sql, wanted.entrySet().stream().filter(tag -> !present.containsKey(tag.getKey())).toList());
     List<Bindings.Tag> awaited = new ArrayList<>();
@@ -47,13 +45,9 @@ public final class NewBindings {
         sql,
         "SELECT DISTINCT network, tag FROM unowned_tags WHERE network = ? AND tag IN (%s)",
         tags.asMap(),
-        row -> awaited.add(tag(row)));
+        row -> awaited.add(Bindings.Tag.of(row)));
     awaited.removeIf(present::containsKey);
     awaited.forEach(tag -> Adoptions.start(sql, tag.network(), tag.text()));
     return present;
-  }
-
-  private static Bindings.Tag tag(Row row) throws SQLException {
-    return new Bindings.Tag(row.text("network"), row.text("tag"));
   }
 }

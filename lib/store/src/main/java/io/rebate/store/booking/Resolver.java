@@ -23,7 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -32,23 +33,28 @@ import org.jdbi.v3.core.Handle;
  */
 final class Resolver {
   private final Handle sql;
-  private final Function<Instant, RuleIndex> rulesAt;
+  private final ToLongFunction<Instant> versionAt;
+  private final LongFunction<RuleIndex> rulesOf;
   private final Map<OrderKey, Bindings.Holder> newOwners;
   private final Map<Long, String> levels = new HashMap<>();
   private final Table<String, String, Product> products = HashBasedTable.create();
 
   /** The orders in {@code newOwners} get their terms from the rules for their time of creation. */
   Resolver(
-      Handle sql, Map<OrderKey, Bindings.Holder> newOwners, Function<Instant, RuleIndex> rulesAt) {
+      Handle sql,
+      Map<OrderKey, Bindings.Holder> newOwners,
+      ToLongFunction<Instant> versionAt,
+      LongFunction<RuleIndex> rulesOf) {
     this.sql = sql;
     this.newOwners = newOwners;
-    this.rulesAt = rulesAt;
+    this.versionAt = versionAt;
+    this.rulesOf = rulesOf;
   }
 
   List<Order> resolve(List<Order> orders) {
     Set<Long> users = new HashSet<>();
     SetMultimap<String, String> items = HashMultimap.create();
-    List<Integer> oldestFirst = reportedByCreation(orders);
+    List<Integer> oldestFirst = reportedByVersion(orders);
     for (int position : oldestFirst) {
       Order order = orders.get(position);
       Snapshot snapshot = snapshot(order);
@@ -56,7 +62,7 @@ final class Resolver {
       boolean needsProduct = order.fromCatalogue().lacksFor(snapshot);
       Bindings.Holder holder = newOwners.get(order.key());
       if (holder != null) {
-        RuleIndex rules = rulesAt.apply(snapshot.createdAt());
+        RuleIndex rules = rulesFor(snapshot);
         if (rules.usesLevels()) {
           users.add(holder.userId());
         }
@@ -80,18 +86,22 @@ final class Resolver {
    * The positions of all but the stubs. Only a few large rulebooks fit in memory, so the orders of
    * one version must come together, or it would be loaded again for each.
    */
-  private static List<Integer> reportedByCreation(List<Order> orders) {
-    long[] created = new long[orders.size()];
-    List<Integer> positions = new ArrayList<>(created.length);
-    for (int position = 0; position < created.length; position++) {
+  private List<Integer> reportedByVersion(List<Order> orders) {
+    long[] versions = new long[orders.size()];
+    List<Integer> positions = new ArrayList<>(versions.length);
+    for (int position = 0; position < versions.length; position++) {
       Snapshot snapshot = orders.get(position).facts().snapshot();
       if (snapshot != null) {
-        created[position] = snapshot.createdAt().toEpochMilli();
+        versions[position] = versionAt.applyAsLong(snapshot.createdAt());
         positions.add(position);
       }
     }
-    positions.sort(Comparator.comparingLong(position -> created[position]));
+    positions.sort(Comparator.comparingLong(position -> versions[position]));
     return positions;
+  }
+
+  private RuleIndex rulesFor(Snapshot snapshot) {
+    return rulesOf.apply(versionAt.applyAsLong(snapshot.createdAt()));
   }
 
   private static Snapshot snapshot(Order order) {
@@ -114,7 +124,7 @@ final class Resolver {
     String level = levels.get(holder.userId());
     Purchase purchase =
         new Purchase(network, item, snapshot.channel(), level, snapshot.createdAt());
-    RuleIndex rules = rulesAt.apply(snapshot.createdAt());
+    RuleIndex rules = rulesFor(snapshot);
     return order.with(new Owner(holder.userId(), holder.tag(), rules.terms(purchase)));
   }
 

@@ -148,7 +148,7 @@ public final class Rulebooks {
   }
 
   /** The newest version, up to {@code newest}, that was in force at a time. */
-  RuleIndex inForceAt(Handle sql, long newest, Instant time) {
+  long inForceAt(Handle sql, long newest, Instant time) {
     List<Version> versions = newestFirst;
     if (versions.isEmpty() || versions.get(0).number() != newest) {
       versions = sql.select(VERSIONS).map(Row.as(Rulebooks::version)).list();
@@ -156,7 +156,7 @@ public final class Rulebooks {
     }
     for (Version version : versions) {
       if (!version.inForceFrom().isAfter(time)) {
-        return index(sql, version.number());
+        return version.number();
       }
     }
     throw new IllegalStateException("no rulebook is stored: run `rebate migrate`");

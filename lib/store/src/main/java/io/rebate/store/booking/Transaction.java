@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -90,17 +91,20 @@ public final class Transaction {
 
   /** Merges events into their orders, and posts what that changes. */
   public List<Change> book(Collection<Facts> events) {
-    return book(events, Set.of());
+    return book(events, Set.of(), Bindings::holders);
   }
 
   /** Does not look for the orders that are {@code takenAsNew}. If one exists, its insert fails. */
-  List<Change> book(Collection<Facts> events, Set<OrderKey> takenAsNew) {
+  List<Change> book(
+      Collection<Facts> events,
+      Set<OrderKey> takenAsNew,
+      BiFunction<Handle, List<Order>, Map<OrderKey, Bindings.Holder>> holders) {
     SortedMap<OrderKey, Facts> news = new TreeMap<>();
     events.forEach(event -> news.merge(event.key(), event, Facts::merge));
     List<Order> before = lock(news.keySet(), takenAsNew);
     List<Order> merged = new ArrayList<>(before.size());
     news.values().forEach(facts -> merged.add(before.get(merged.size()).with(facts)));
-    List<Order> resolved = resolve(merged);
+    List<Order> resolved = resolve(merged, holders.apply(sql, merged));
 
     Conditions conditions = conditions();
     List<Change> changes = new ArrayList<>();
@@ -132,14 +136,20 @@ public final class Transaction {
 
   /** The second: owners and terms for the orders that have none, and the catalogue's part. */
   public List<Order> resolve(List<Order> orders) {
-    return new Resolver(sql, Bindings.holders(sql, orders), this::rulesInForceAt).resolve(orders);
+    return resolve(orders, Bindings.holders(sql, orders));
+  }
+
+  private List<Order> resolve(List<Order> orders, Map<OrderKey, Bindings.Holder> holders) {
+    return new Resolver(
+            sql, holders, this::versionInForceAt, version -> rulebooks.index(sql, version))
+        .resolve(orders);
   }
 
   /** Gives the orders that have no owner to a user, on the terms that they would have had. */
   public List<Order> adopt(List<Order> orders, Bindings.Holder holder) {
     Map<OrderKey, Bindings.Holder> holders = new HashMap<>();
     orders.stream().filter(o -> o.owner() == null).forEach(o -> holders.put(o.key(), holder));
-    return new Resolver(sql, holders, this::rulesInForceAt).resolve(orders);
+    return resolve(orders, holders);
   }
 
   /** Gives owned orders the terms that {@code rules} have for them. */
@@ -151,7 +161,7 @@ public final class Transaction {
         holders.put(order.key(), new Bindings.Holder(owner.userId(), owner.tag()));
       }
     }
-    return new Resolver(sql, holders, createdAt -> rules).resolve(orders);
+    return new Resolver(sql, holders, createdAt -> 0, version -> rules).resolve(orders);
   }
 
   /** The last: stores changes to locked orders, none of them empty, and posts their entries. */
@@ -190,7 +200,7 @@ public final class Transaction {
     publishedRulebook = rulebookVersion;
   }
 
-  private RuleIndex rulesInForceAt(Instant time) {
+  private long versionInForceAt(Instant time) {
     return rulebooks.inForceAt(sql, controls().rulebookVersion(), time);
   }
 
@@ -201,7 +211,7 @@ public final class Transaction {
     return controls;
   }
 
-  @Nullable Invalidation finish() {
+  byte @Nullable [] finish() {
     List<AccountChange> changedAccounts = accounts.write(sql, this::now);
     TotalsTable.add(sql, totals);
     if (changedAccounts.isEmpty()
@@ -217,11 +227,12 @@ public final class Transaction {
             changedOrders,
             changedProducts,
             publishedRulebook);
+    byte[] encoded = invalidation.encode();
     sql.execute(
         "INSERT INTO outbox (id, created_at, invalidation) VALUES (?, " + Database.NOW + ", ?)",
         invalidation.id(),
         // The driver would send bytes as hex, twice as long.
-        new String(invalidation.encode(), UTF_8));
-    return invalidation;
+        new String(encoded, UTF_8));
+    return encoded;
   }
 }

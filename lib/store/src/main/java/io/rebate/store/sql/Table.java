@@ -48,24 +48,27 @@ public final class Table<T> {
   /** The keys, and the columns in which some row has changed. The server pays for each value. */
   public <C> Table<T> changedColumns(
       Collection<C> changes, Function<C, T> before, Function<C, T> after) {
-    return narrowedTo(
-        value ->
-            changes.stream()
-                .anyMatch(
-                    change ->
-                        !Objects.deepEquals(
-                            value.get(before.apply(change)), value.get(after.apply(change)))));
+    // Row by row: a large batch does not fit the processor's cache, so each pass over it is dear.
+    List<Column<T>> same = new ArrayList<>(columns);
+    for (C change : changes) {
+      T old = before.apply(change);
+      T now = after.apply(change);
+      same.removeIf(
+          column -> !Objects.deepEquals(column.value().get(old), column.value().get(now)));
+    }
+    return narrowedTo(column -> !same.contains(column));
   }
 
   /** Without the columns in which every row has this value, which must be their default. */
   public Table<T> omitting(@Nullable Object byDefault, Collection<? extends T> rows) {
     return narrowedTo(
-        value -> rows.stream().anyMatch(row -> !Objects.equals(byDefault, value.get(row))));
+        column ->
+            rows.stream().anyMatch(row -> !Objects.equals(byDefault, column.value().get(row))));
   }
 
-  private Table<T> narrowedTo(Predicate<Getter<T>> needed) {
+  private Table<T> narrowedTo(Predicate<Column<T>> needed) {
     Table<T> narrow = new Table<>(name);
-    columns.stream().filter(c -> c.key() || needed.test(c.value())).forEach(narrow.columns::add);
+    columns.stream().filter(c -> c.key() || needed.test(c)).forEach(narrow.columns::add);
     return narrow;
   }
 
@@ -108,7 +111,7 @@ public final class Table<T> {
 
   /** By primary key, even where the table is small: a scan would wait for other rows' locks. */
   private long byKeys(Handle sql, String verb, Collection<? extends T> rows) {
-    Table<T> keys = narrowedTo(value -> false);
+    Table<T> keys = narrowedTo(column -> false);
     String start =
         verb + " FROM " + name + " FORCE INDEX (PRIMARY) WHERE " + keys.names() + " IN (";
     long counted = 0;

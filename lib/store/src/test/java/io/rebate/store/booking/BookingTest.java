@@ -65,7 +65,8 @@ class BookingTest {
   @Test
   void theOutboxHoldsTheInvalidation() {
     String id = "b'\"\\¥茶🍵";
-    Invalidation sent = books.book(order(id).of(2).confirmed()).invalidation();
+    byte[] encoded = books.book(order(id).of(2).confirmed()).invalidation();
+    Invalidation sent = Invalidation.decode(encoded);
 
     assertThat(sent.accounts())
         .containsExactly(new AccountChange(2, 1, List.of(20242), true, false));
@@ -76,7 +77,7 @@ class BookingTest {
                 sql.select("SELECT invalidation FROM outbox WHERE id = ?", sent.id())
                     .map(Row.as(row -> row.bytes("invalidation")))
                     .one());
-    assertThat(stored).isEqualTo(sent.encode());
+    assertThat(stored).isEqualTo(encoded);
     assertThat(Invalidation.decode(stored)).isEqualTo(sent);
   }
 
@@ -133,7 +134,8 @@ class BookingTest {
     books.book(old);
     long once = books.balance(55).availableFen();
 
-    var committed = books.books.book(List.of(old, fresh), Set.of(old.key(), fresh.key()));
+    var committed =
+        books.books.book(List.of(old, fresh), Set.of(old.key(), fresh.key()), new KnownBindings());
 
     assertThat(committed.result()).isOne();
     assertThat(books.balance(55).availableFen()).isPositive().isEqualTo(2 * once);

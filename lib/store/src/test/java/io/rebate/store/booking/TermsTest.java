@@ -19,8 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
-import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -112,9 +113,9 @@ class TermsTest {
       holders.put(facts.key(), new Bindings.Holder(1, null));
     }
     List<Long> turns = new ArrayList<>();
-    Function<Instant, RuleIndex> oneEachDay =
-        time -> {
-          long version = ChronoUnit.DAYS.between(day(0), time);
+    ToLongFunction<Instant> oneEachDay = time -> ChronoUnit.DAYS.between(day(0), time);
+    LongFunction<RuleIndex> rules =
+        version -> {
           if (turns.isEmpty() || turns.get(turns.size() - 1) != version) {
             turns.add(version);
           }
@@ -122,7 +123,7 @@ class TermsTest {
         };
 
     List<Order> resolved =
-        books.jdbi.withHandle(sql -> new Resolver(sql, holders, oneEachDay).resolve(orders));
+        books.jdbi.withHandle(sql -> new Resolver(sql, holders, oneEachDay, rules).resolve(orders));
 
     assertThat(turns).hasSizeLessThanOrEqualTo(2 * 5);
     assertThat(resolved)

@@ -10,6 +10,7 @@ import static io.rebate.store.Events.refund;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rebate.core.message.Invalidation;
 import io.rebate.core.money.Balance;
 import io.rebate.core.money.Effect;
 import io.rebate.core.money.Owner;
@@ -160,7 +161,7 @@ class CorrectionsTest {
     books.book(order("A").tagged("t").confirmed().onDay(30));
 
     assertThat(done.result().effect()).isEqualTo(new Effect(1, 0, 0, 0, 600));
-    assertThat(done.invalidation().accounts())
+    assertThat(Invalidation.decode(done.invalidation()).accounts())
         .hasSize(2)
         .allMatch(account -> account.ledger() && account.quarters().equals(List.of(20242)));
     assertThat(books.order("A").owner()).isEqualTo(new Owner(2, null, terms));

@@ -1,0 +1,52 @@
+package io.rebate.jobs;
+
+import io.rebate.core.order.Attribution;
+import io.rebate.core.order.Facts;
+import io.rebate.core.order.Snapshot;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/**
+ * Puts an event into a {@link Parcel}. Its order may be new only if it is too young for {@link
+ * DropRepeats} to have forgotten it.
+ */
+final class Pack extends RichMapFunction<Facts, Parcel> {
+  private static final long serialVersionUID = 1;
+
+  private final Duration memory;
+  private transient TypeSerializer<Facts> serializer;
+  private transient DataOutputSerializer bytes;
+
+  Pack(Duration memory) {
+    this.memory = memory;
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    serializer = Parcel.serializer(getRuntimeContext());
+    bytes = new DataOutputSerializer(1024);
+  }
+
+  @Override
+  public Parcel map(Facts event) throws IOException {
+    bytes.clear();
+    serializer.serialize(event, bytes);
+    Snapshot snapshot = event.snapshot();
+    boolean young = snapshot != null && snapshot.createdAt().plus(memory).isAfter(Instant.now());
+    return new Parcel(event.key().toString(), likelyOwner(event), young, bytes.getCopyOfBuffer());
+  }
+
+  private static int likelyOwner(Facts event) {
+    Attribution attribution = event.attribution();
+    if (attribution.userId() != null) {
+      return attribution.userId().hashCode();
+    }
+    return (attribution.tags().isEmpty() ? event.key().orderId() : attribution.tags().get(0))
+        .hashCode();
+  }
+}

@@ -1,0 +1,96 @@
+package io.rebate.store.booking;
+
+import com.google.common.collect.Maps;
+import io.rebate.core.money.Binding;
+import io.rebate.core.money.Order;
+import io.rebate.core.order.Attribution;
+import io.rebate.core.order.OrderKey;
+import io.rebate.core.order.Snapshot;
+import io.rebate.store.booking.Bindings.Holder;
+import io.rebate.store.booking.Bindings.Tag;
+import io.rebate.store.sql.Row;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bindings that one thread's bookings have found, so that a user's next order needs no look-up.
+ * Each booking first forgets the tags that have changed since the last, so it decides as a look-up
+ * would. That a tag has no binding is never remembered.
+ */
+public final class KnownBindings {
+  /** About 50 MB. */
+  private static final int MOST = 250_000;
+
+  static final int CHANGES_READ = 1000;
+
+  private final Map<Tag, Binding> known = new HashMap<>();
+  private long lastChange;
+
+  private record Changed(long number, Tag tag) {}
+
+  /** Must be called by every transaction that updates a tag's rows. */
+  static void changed(Handle sql, String network, String tag) {
+    sql.execute(
+        "INSERT INTO binding_changes SELECT COALESCE(MAX(number), 0) + 1, ?, ? FROM binding_changes",
+        network,
+        tag);
+  }
+
+  /** The same as {@link Bindings#holders}. */
+  Map<OrderKey, Holder> holders(Handle sql, List<Order> orders) {
+    forgetChanged(sql);
+    Map<OrderKey, Holder> holders = Maps.newHashMapWithExpectedSize(orders.size());
+    List<Order> others = new ArrayList<>();
+    for (Order order : orders) {
+      Holder holder = order.owner() == null ? byFirstTag(order) : null;
+      if (holder == null) {
+        others.add(order);
+      } else {
+        holders.put(order.key(), holder);
+      }
+    }
+    holders.putAll(Bindings.holders(sql, others, this::remember));
+    return holders;
+  }
+
+  private @Nullable Holder byFirstTag(Order order) {
+    Snapshot snapshot = order.facts().snapshot();
+    Attribution attribution = order.facts().attribution();
+    if (snapshot == null || attribution.userId() != null || attribution.tags().isEmpty()) {
+      return null;
+    }
+    String tag = attribution.tags().get(0);
+    Binding binding = known.get(new Tag(order.key().network(), tag));
+    return binding != null && binding.covers(snapshot.createdAt())
+        ? new Holder(binding.userId(), tag)
+        : null;
+  }
+
+  private void remember(Tag tag, Binding binding) {
+    if (known.size() >= MOST) {
+      known.clear();
+    }
+    known.put(tag, binding);
+  }
+
+  private void forgetChanged(Handle sql) {
+    List<Changed> newestFirst =
+        sql.select(
+                "SELECT * FROM binding_changes WHERE number > ? ORDER BY number DESC LIMIT ?",
+                lastChange,
+                CHANGES_READ)
+            .map(Row.as(row -> new Changed(row.number("number"), Tag.of(row))))
+            .list();
+    if (newestFirst.size() == CHANGES_READ) {
+      known.clear();
+    }
+    for (Changed change : newestFirst) {
+      known.remove(change.tag());
+      lastChange = Math.max(lastChange, change.number());
+    }
+  }
+}
