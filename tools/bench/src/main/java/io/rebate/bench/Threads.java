@@ -1,14 +1,18 @@
 package io.rebate.bench;
 
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Map;
 
 /** Finds the number of threads with which a transaction-per-order baseline is fastest. */
 public final class Threads {
   public static final int MOST = 256;
 
-  /** The first trial also compiles the baseline's code, so its number comes up again. */
-  private static final List<Integer> TRIED = List.of(32, 16, 32, 64, 128, MOST);
+  private static final int WARM_UP = 32;
+
+  /** Up and down again, so that the machine's drift favours no number. */
+  private static final List<Integer> TRIED = List.of(32, 64, 128, MOST, MOST, 128, 64, 32);
 
   /** A short run. */
   public interface Trial {
@@ -18,17 +22,19 @@ public final class Threads {
   private Threads() {}
 
   public static int best(Trial trial) throws Exception {
-    TreeMap<Double, Integer> byRate = new TreeMap<>();
+    trial.ordersPerSecond(Scale.label(0), WARM_UP);
+    Map<Integer, Double> sums = new HashMap<>();
     for (int threads : TRIED) {
-      byRate.put(trial.ordersPerSecond("trial of " + threads + " threads", threads), threads);
+      sums.merge(
+          threads, trial.ordersPerSecond("trial of " + threads + " threads", threads), Double::sum);
     }
-    int best = byRate.lastEntry().getValue();
+    int best = Collections.max(sums.entrySet(), Map.Entry.comparingByValue()).getKey();
     System.err.println("the baseline goes on with " + best + " threads");
     return best;
   }
 
   /** How many orders all trials take, if each takes so many. */
   public static int ordersOfAll(int each) {
-    return TRIED.size() * each;
+    return (1 + TRIED.size()) * each;
   }
 }

@@ -49,6 +49,7 @@ public final class StockJob {
           "execution.checkpointing.incremental", "true",
           "state.backend.type", "rocksdb",
           "state.backend.rocksdb.use-bloom-filter", "true",
+          "state.backend.rocksdb.bloom-filter.bits-per-key", "16",
           "state.backend.rocksdb.compression.per.level", "NO_COMPRESSION;LZ4_COMPRESSION",
           "state.backend.rocksdb.options-factory", "io.rebate.jobs.PointLookups");
 
@@ -98,7 +99,7 @@ public final class StockJob {
     return JdbcSink.<T>builder()
         .withQueryStatement(query, values)
         .withExecutionOptions(
-            JdbcExecutionOptions.builder().withBatchSize(2000).withBatchIntervalMs(200).build())
+            JdbcExecutionOptions.builder().withBatchSize(10_000).withBatchIntervalMs(1000).build())
         .buildAtLeastOnce(
             new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
                 .withUrl(url)

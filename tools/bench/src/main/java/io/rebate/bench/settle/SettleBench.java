@@ -65,11 +65,11 @@ public final class SettleBench {
 
   private void warmUp() throws Exception {
     int trial = scale.compares("settle") ? scale.trialOrders() : 0;
-    fill(scale.orders / 2 + Threads.ordersOfAll(trial));
+    fill(scale.orders + Threads.ordersOfAll(trial));
     if (trial > 0) {
       threads = Threads.best((label, count) -> releaseEach("settle, " + label, trial, count));
     }
-    releaseTheRest("settle, warm-up", scale.orders / 2);
+    releaseTheRest("settle, warm-up", scale.orders);
   }
 
   private Rates round(int run, int orders) throws Exception {
