@@ -99,7 +99,7 @@ public final class StockJob {
     return JdbcSink.<T>builder()
         .withQueryStatement(query, values)
         .withExecutionOptions(
-            JdbcExecutionOptions.builder().withBatchSize(10_000).withBatchIntervalMs(1000).build())
+            JdbcExecutionOptions.builder().withBatchSize(2000).withBatchIntervalMs(200).build())
         .buildAtLeastOnce(
             new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
                 .withUrl(url)
