@@ -17,7 +17,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** What the active cache-writer does during one term. Each step may be repeated after a failure. */
 final class Shift {
   private static final int IDS_PER_PAGE = 500;
-  private static final int ROWS_PER_READ = 10;
+
+  /** The term is renewed between reads, and a row may name 10,000 orders. */
+  private static final int ROWS_PER_READ = 4;
+
   private static final int REMEMBERED_IDS = 100_000;
 
   private final WriterTerm term;

@@ -3,6 +3,7 @@ package io.rebate.jobs;
 import com.google.common.collect.ObjectArrays;
 import io.rebate.core.order.Facts;
 import io.rebate.store.booking.DueOrders.Due;
+import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -35,7 +36,7 @@ public final class SettlementJob {
             .map(order -> Facts.none(order.key()))
             .name("Look again")
             .uid("look-again")
-            .map(new Pack(settings.dedupeFor()))
+            .map(new Pack(Duration.ZERO))
             .name("Pack")
             .uid("pack");
 

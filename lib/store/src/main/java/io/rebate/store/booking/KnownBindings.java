@@ -27,8 +27,11 @@ public final class KnownBindings {
 
   static final int CHANGES_READ = 1000;
 
+  /** The table's first row. */
+  private static final Changed NONE = new Changed(0, new Tag("", ""));
+
   private final Map<Tag, Binding> known = new HashMap<>();
-  private long lastChange;
+  private Changed last = NONE;
 
   private record Changed(long number, Tag tag) {}
 
@@ -80,17 +83,18 @@ public final class KnownBindings {
   private void forgetChanged(Handle sql) {
     List<Changed> newestFirst =
         sql.select(
-                "SELECT * FROM binding_changes WHERE number > ? ORDER BY number DESC LIMIT ?",
-                lastChange,
+                "SELECT * FROM binding_changes WHERE number >= ? ORDER BY number DESC LIMIT ?",
+                last.number(),
                 CHANGES_READ)
             .map(Row.as(row -> new Changed(row.number("number"), Tag.of(row))))
             .list();
-    if (newestFirst.size() == CHANGES_READ) {
+    int news = newestFirst.indexOf(last);
+    if (news < 0) {
+      // There are too many, or MySQL has gone back in time.
       known.clear();
+    } else {
+      newestFirst.subList(0, news).forEach(change -> known.remove(change.tag()));
     }
-    for (Changed change : newestFirst) {
-      known.remove(change.tag());
-      lastChange = Math.max(lastChange, change.number());
-    }
+    last = newestFirst.isEmpty() ? NONE : newestFirst.get(0);
   }
 }

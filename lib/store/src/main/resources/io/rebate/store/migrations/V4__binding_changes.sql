@@ -5,3 +5,5 @@ CREATE TABLE binding_changes (
   network VARBINARY(32) NOT NULL,
   tag     VARBINARY(255) NOT NULL
 ) ENGINE = InnoDB;
+
+INSERT INTO binding_changes VALUES (0, '', '');

@@ -87,6 +87,18 @@ class KnownBindingsTest {
   }
 
   @Test
+  void forgetsAllWhenMySqlHasLostAChangeThatItSaw() {
+    books.bind("rewound", 1, null);
+    books.jdbi.useHandle(sql -> KnownBindings.changed(sql, NETWORK, "lost"));
+    assertThat(ownerOf("r1", "rewound")).isEqualTo(1);
+
+    books.execute("DELETE FROM binding_changes WHERE tag = 'lost'");
+    move("rewound", 1, 2);
+
+    assertThat(ownerOf("r2", "rewound")).isEqualTo(2);
+  }
+
+  @Test
   void missesNoneOfManyChangesMadeAtOnce() {
     List<String> tags = IntStream.range(0, 8).mapToObj(i -> "racing" + i).toList();
     tags.forEach(tag -> books.bind(tag, 1, null));
