@@ -151,7 +151,8 @@ final class Rig implements AutoCloseable {
               work.accept(transaction);
               return true;
             });
-    return Invalidation.decode(committed.invalidation());
+    byte[] invalidation = committed.invalidation();
+    return invalidation == null ? null : Invalidation.decode(invalidation);
   }
 
   /** Books, and returns when both nodes have had the eviction. */
