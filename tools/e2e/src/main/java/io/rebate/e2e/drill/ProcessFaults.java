@@ -70,8 +70,16 @@ final class ProcessFaults {
     } finally {
       victims.forEach(Server::resume);
     }
-    return Outcome.backNow(
-        stopped, "%s stood still for %.1f s", names(victims), Timeline.seconds(outage.toNanos()));
+    Outcome outcome =
+        Outcome.backNow(
+            stopped,
+            "%s stood still for %.1f s",
+            names(victims),
+            Timeline.seconds(outage.toNanos()));
+    List<Server> hung = part == Part.REDIS ? RedisFaults.restartHung(stack) : List.of();
+    return hung.isEmpty()
+        ? outcome
+        : Outcome.backNow(stopped, "%s hung as it thawed, and was restarted", names(hung));
   }
 
   /** One of the query nodes; all of Redis, or one of its primaries. */

@@ -6,6 +6,7 @@ import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.e2e.drill.Fault.Outcome;
 import io.rebate.servers.RedisServer;
+import io.rebate.servers.Server;
 import io.rebate.servers.Wait;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.ClientKillParams;
 
 /** The two ways in which Redis brings deleted values back. */
@@ -43,6 +46,27 @@ final class RedisFaults {
   static List<RedisServer> primaries(LocalStack stack) {
     stack.start(Part.REDIS);
     return runningPrimaries(stack);
+  }
+
+  /**
+   * Redis 8.8 can hang for good when a primary thaws and finds itself replaced. This does what an
+   * operator's liveness check would, and returns the nodes that it has restarted.
+   */
+  static List<Server> restartHung(LocalStack stack) {
+    sleepUninterruptibly(Duration.ofSeconds(1));
+    List<Server> hung = nodes(stack).filter(RedisFaults::isSilent).map(Server.class::cast).toList();
+    hung.forEach(Server::kill);
+    hung.forEach(Server::start);
+    return hung;
+  }
+
+  private static boolean isSilent(RedisServer node) {
+    try (Jedis redis = node.connect()) {
+      redis.ping();
+      return false;
+    } catch (JedisException e) {
+      return e instanceof JedisConnectionException;
+    }
   }
 
   /** The replica is cut off first, so it is promoted without the last deletes. */
