@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * would. That a tag has no binding is never remembered.
  */
 public final class KnownBindings {
-  /** About 50 MB. */
+  /** About 35 MB. */
   private static final int MOST = 250_000;
 
   static final int CHANGES_READ = 1000;
