@@ -2,7 +2,7 @@ package io.rebate.query;
 
 import static io.vertx.core.http.HttpHeaders.createOptimized;
 
-import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
 import io.micrometer.core.instrument.Timer;
 import io.rebate.query.tier.Freshness;
 import io.rebate.query.tier.Served;
@@ -52,10 +52,10 @@ record Dispatcher(
     String path = request.path();
     if (path != null && path.startsWith("/v1/")) {
       Caller caller = authenticator.authenticate(request);
-      String[] segments = Route.split(path);
       for (Route route : routes) {
-        if (route.matches(segments)) {
-          serve(route, new Question(request, caller, route.parameters(segments)));
+        List<String> inPath = route.match(path);
+        if (inPath != null) {
+          serve(route, new Question(request, caller, inPath));
           return;
         }
       }
@@ -70,8 +70,9 @@ record Dispatcher(
       question.request().response().putHeader(HttpHeaders.ALLOW, "GET");
       throw new Problem(405, "method_not_allowed", "This service only reads: use GET");
     }
+    String uri = question.request().uri();
     // The server would read raw UTF-8 as Latin-1, and look up an id or a level that nobody meant.
-    if (!CharMatcher.ascii().matchesAllOf(question.request().uri())) {
+    if (Utf8.encodedLength(uri) != uri.length()) {
       throw new Problem(400, "malformed_request", "Percent-encode what is not ASCII in the URL");
     }
     long deadlineMillis =
@@ -119,10 +120,11 @@ record Dispatcher(
   }
 
   private static void send(HttpServerRequest request, Answer answer) {
-    HttpServerResponse response = request.response().putHeader(HttpHeaders.ETAG, answer.etag());
+    String etag = answer.etag();
+    HttpServerResponse response = request.response().putHeader(HttpHeaders.ETAG, etag);
     // A tag has its quotes, so it is found in a list, and behind the W/ that a proxy may add.
     String known = request.getHeader(HttpHeaders.IF_NONE_MATCH);
-    if (known != null && (known.contains(answer.etag()) || known.equals("*"))) {
+    if (known != null && (known.contains(etag) || known.equals("*"))) {
       response.setStatusCode(304).end();
     } else {
       response.putHeader(HttpHeaders.CONTENT_TYPE, JSON).end(answer.body());

@@ -16,6 +16,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A path under {@code /v1}, what answers it, and its counters. */
 final class Route {
@@ -27,7 +28,9 @@ final class Route {
   /** Of the answers that waited for Redis or MySQL. Timing a local hit would slow it. */
   final Timer waits;
 
-  private final String[] segments;
+  /** The text before, between and after the parameters. */
+  private final String[] literals;
+
   private final Map<Source, Counter> answers = new EnumMap<>(Source.class);
   private final Counter staleAnswers;
 
@@ -37,7 +40,7 @@ final class Route {
     this.kind = kind;
     this.endpoint = endpoint;
     this.isOfAUser = template.contains("{user}");
-    this.segments = split(template);
+    this.literals = template.split("\\{\\w+}", -1);
     for (Source source : Source.values()) {
       String tier = source.name().toLowerCase(Locale.ROOT);
       answers.put(
@@ -47,29 +50,29 @@ final class Route {
     this.staleAnswers = metrics.counter("rebate.cache.stale.answers", "view", kind.label());
   }
 
-  static String[] split(String path) {
-    return path.split("/", -1);
-  }
-
-  boolean matches(String[] path) {
-    if (path.length != segments.length) {
-      return false;
-    }
-    for (int i = 0; i < segments.length; i++) {
-      if (isParameter(i) ? path[i].isEmpty() : !segments[i].equals(path[i])) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  List<String> parameters(String[] path) {
+  /** The values of the parameters, if the path is this route's. */
+  @Nullable List<String> match(String path) {
     List<String> values = new ArrayList<>(2);
-    for (int i = 0; i < segments.length; i++) {
-      if (isParameter(i)) {
-        values.add(path[i].indexOf('%') < 0 ? path[i] : decode(path[i]));
+    int at = 0;
+    for (String literal : literals) {
+      if (at > 0) {
+        int slash = path.indexOf('/', at);
+        int end = slash < 0 ? path.length() : slash;
+        if (end == at) {
+          return null;
+        }
+        values.add(path.substring(at, end));
+        at = end;
       }
+      if (!path.startsWith(literal, at)) {
+        return null;
+      }
+      at += literal.length();
     }
+    if (at < path.length()) {
+      return null;
+    }
+    values.replaceAll(Route::decode);
     return values;
   }
 
@@ -80,14 +83,12 @@ final class Route {
     }
   }
 
-  private boolean isParameter(int segment) {
-    return segments[segment].startsWith("{");
-  }
-
   /** In a path, unlike a query, a plus is a plus. */
   private static String decode(String segment) {
     try {
-      return URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
+      return segment.indexOf('%') < 0
+          ? segment
+          : URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {
       throw new Problem(400, "malformed_request", "The path has a broken percent escape");
     }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,24 +18,32 @@ import org.jspecify.annotations.Nullable;
 final class LocalTier {
   private static final int OVERHEAD_BYTES = 500;
 
+  /** A sample tells what is hot, and noting a read costs as much as finding its value. */
+  private static final int READS_PER_NOTED = 8;
+
   private final Cache<String, Kept<?>> values;
   private final Policy<String, Kept<?>> policy;
   private final ConcurrentMap<String, Load<?>> loads = new ConcurrentHashMap<>();
 
-  /** A value, ready to be handed out. */
+  /** A value, and for how long it is current. */
   static final class Kept<T> {
-    final Served<T> served;
-    final CompletableFuture<Served<T>> hit;
+    final long version;
+    private final T value;
     private final long generation;
     private final int bytes;
     private volatile long untilMillis;
 
     Kept(T value, long version, int bytes, long generation, long untilMillis) {
-      this.served = new Served<>(value, version, Source.LOCAL, false);
-      this.hit = CompletableFuture.completedFuture(served);
+      this.value = value;
+      this.version = version;
       this.bytes = bytes;
       this.generation = generation;
       this.untilMillis = untilMillis;
+    }
+
+    /** Made for each hit, which is cheaper than fetching a kept one from memory. */
+    Served<T> served(boolean stale) {
+      return new Served<>(value, version, Source.LOCAL, stale);
     }
 
     boolean isCurrent(long currentGeneration, long nowMillis) {
@@ -60,7 +69,9 @@ final class LocalTier {
 
   @SuppressWarnings("unchecked") // a key belongs to one kind of view
   <T> @Nullable Kept<T> kept(View<T> view) {
-    return (Kept<T>) values.getIfPresent(view.key());
+    boolean noted = ThreadLocalRandom.current().nextInt(READS_PER_NOTED) == 0;
+    return (Kept<T>)
+        (noted ? values.getIfPresent(view.key()) : policy.getIfPresentQuietly(view.key()));
   }
 
   boolean holds(String key) {

@@ -96,7 +96,7 @@ public final class TieredCache {
     boolean trusted = !view.kind().needsMarks() || freshness.isFresh(trust, now);
     Kept<T> kept = local.kept(view);
     if (trusted && kept != null && kept.isCurrent(trust.generation(), now)) {
-      return kept.hit;
+      return CompletableFuture.completedFuture(kept.served(false));
     }
 
     Load<T> mine = new Load<>(new CompletableFuture<>(), trust.generation(), now, !trusted);
@@ -110,7 +110,7 @@ public final class TieredCache {
                         || (running.direct() && now - running.startedAtMillis() < JOIN_MILLIS)));
     if (load.equals(mine)) {
       // This node may have seen a version whose delete has not reached Redis: it never goes back.
-      long seen = kept == null ? 0 : kept.served.version();
+      long seen = kept == null ? 0 : kept.version;
       Supplier<CompletableFuture<Served<Entry>>> fetch =
           () ->
               trusted
@@ -118,7 +118,7 @@ public final class TieredCache {
                   : loader.fromMySql(view);
       run(view, mine, fetch);
     }
-    return kept == null ? load.result() : load.result().exceptionally(failure -> lastKnown(kept));
+    return kept == null ? load.result() : load.result().exceptionally(failure -> kept.served(true));
   }
 
   /** Hands the next view that is read to the consumer. */
@@ -162,10 +162,6 @@ public final class TieredCache {
     int bytes = view.bytes(entry);
     local.finish(view, load, new Kept<>(value, entry.version(), bytes, load.generation(), until));
     load.result().complete(fetched.with(value));
-  }
-
-  private static <T> Served<T> lastKnown(Kept<T> kept) {
-    return new Served<>(kept.served.value(), kept.served.version(), Source.LOCAL, true);
   }
 
   private void sample(View<?> view) {

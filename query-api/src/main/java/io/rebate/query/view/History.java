@@ -57,7 +57,7 @@ public record History<T>(
     }
     return cached.thenCompose(
         first ->
-            paging.limit() > FIRST.limit() && first.value().note().equals(MORE)
+            paging.limit() > FIRST.limit() && first.value().note.equals(MORE)
                 ? fromMySql(userId, paging)
                 : completedFuture(first.with(cut(first.value(), paging))));
   }
@@ -82,7 +82,7 @@ public record History<T>(
 
   private static Answer cut(Answer first, Paging paging) {
     List<JsonNode> items =
-        ImmutableList.copyOf(Json.read(first.body().getBytes(), JsonNode.class).path("items"));
+        ImmutableList.copyOf(Json.read(first.json, JsonNode.class).path("items"));
     return Answer.json(paging.page(items, item -> item.path("id").asText()));
   }
 }

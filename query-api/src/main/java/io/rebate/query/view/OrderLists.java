@@ -54,7 +54,7 @@ public record OrderLists(
   }
 
   private CompletableFuture<Served<Answer>> walk(OrderQuery query, Served<Answer> head) {
-    String times = head.value().note();
+    String times = head.value().note;
     if (times.isEmpty()) {
       return completedFuture(head);
     }

@@ -16,7 +16,6 @@ import io.rebate.query.tier.Served;
 import io.rebate.query.tier.Source;
 import io.rebate.query.tier.TieredCache;
 import io.rebate.query.tier.View;
-import io.rebate.service.http.Params;
 import io.rebate.store.read.ShownOrder;
 import java.util.Map;
 import java.util.Set;
@@ -54,7 +53,7 @@ public record Orders(
         .get(view)
         .thenApply(
             order ->
-                question.caller().maySee(Params.positiveOrZero(order.value().note()))
+                question.caller().maySee(order.value().ownerId)
                     ? order
                     : order.with(Answer.NOT_FOUND));
   }

@@ -49,7 +49,7 @@ public record Question(HttpServerRequest request, Caller caller, List<String> in
 
   /** Null also if it is empty, as a form sends a field that was left blank. */
   @Nullable String param(String name) {
-    if (request.query() == null) {
+    if (request.uri().indexOf('?') < 0) {
       return null;
     }
     try {

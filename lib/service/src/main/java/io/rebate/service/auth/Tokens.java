@@ -22,7 +22,7 @@ final class Tokens implements Keys {
   private static final long CACHE_BYTES = 48L << 20;
   private static final int ENTRY_OVERHEAD_BYTES = 200;
 
-  private record Verified(Caller caller, long expiresAtSecond) {}
+  private record Verified(long userId, long expiresAtSecond) {}
 
   private final JWTVerifier verifier;
   private final Clock clock;
@@ -57,7 +57,7 @@ final class Tokens implements Keys {
     if (clock.millis() / 1000 >= known.expiresAtSecond()) {
       throw expired();
     }
-    return known.caller();
+    return new Caller("user", Role.USER, known.userId());
   }
 
   private @Nullable Verified verify(String token) {
@@ -75,7 +75,7 @@ final class Tokens implements Keys {
     if (expiresAt == null || userId == 0) {
       throw new Problem(401, "unauthorized", "A token needs exp, and a user id as its sub");
     }
-    return new Verified(new Caller("user", Role.USER, userId), expiresAt.getEpochSecond());
+    return new Verified(userId, expiresAt.getEpochSecond());
   }
 
   private static Problem expired() {

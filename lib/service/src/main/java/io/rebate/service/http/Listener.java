@@ -2,6 +2,7 @@ package io.rebate.service.http;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
@@ -126,8 +127,10 @@ public final class Listener implements AutoCloseable {
     connection.exceptionHandler(failure -> LOG.debug("A connection failed", failure));
     if (connections.tryAcquire()) {
       connection.closeHandler(closed -> connections.release());
-      // Vert.x has no setting for either, so they go in between its decoder and itself.
       ChannelHandlerContext vertxHandler = ((ConnectionBase) connection).channelHandlerContext();
+      // The default allocator's queues are shared between threads, and cost more.
+      vertxHandler.channel().config().setAllocator(PooledByteBufAllocator.DEFAULT);
+      // Vert.x has no setting for either, so they go in between its decoder and itself.
       vertxHandler
           .pipeline()
           .addBefore(vertxHandler.name(), "deadlines", new Deadlines(settings))
