@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Callable;
@@ -26,11 +27,13 @@ public final class Clients {
   private Clients() {}
 
   /** Runs each task on a thread of its own, and fails if one does. */
-  public static void together(List<Callable<Boolean>> tasks)
+  public static <T> List<T> together(List<Callable<T>> tasks)
       throws InterruptedException, ExecutionException {
-    for (Future<Boolean> task : THREADS.invokeAll(tasks)) {
-      task.get();
+    List<T> results = new ArrayList<>();
+    for (Future<T> task : THREADS.invokeAll(tasks)) {
+      results.add(task.get());
     }
+    return results;
   }
 
   public static Jedis redis(LocalStack stack) {

@@ -9,44 +9,38 @@ import io.rebate.core.Json;
 import io.rebate.e2e.model.Model;
 import io.rebate.e2e.model.Verdict;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
  * Checks every answer. The first to each question must agree with the model, and all later ones,
- * from either side, must have its checksum.
+ * from either side, must have its checksum. Threads may share it: each would note the same sum.
  */
 final class Answers {
   private static final int PAGE = 20;
-  private static final long UNSEEN = -1;
 
   private final Readers readers;
   private final Model model;
   private final Instant at;
-  private final long[] checksums;
-  private final CRC32C checksum = new CRC32C();
 
   Answers(Readers readers, TaobaoLoad load) {
     this.readers = readers;
     this.model = new Model(load.setup());
     this.at = load.at();
-    this.checksums = new long[readers.questions().size()];
-    Arrays.fill(checksums, UNSEEN);
   }
 
   void check(Question question, Reply reply) {
-    checksum.reset();
+    var checksum = new CRC32C();
     checksum.update(reply.bytes.duplicate());
-    if (checksums[question.number()] == UNSEEN
+    if (question.checksum < 0
         && reply.status == 200
         && agrees(question, Json.read(reply.body(), JsonNode.class))) {
-      checksums[question.number()] = checksum.getValue();
+      question.checksum = checksum.getValue();
     }
-    if (!reply.isFresh() || checksums[question.number()] != checksum.getValue()) {
+    if (!reply.isFresh() || question.checksum != checksum.getValue()) {
       throw new IllegalStateException(
           "%s got a wrong or stale answer: %s %s"
-              .formatted(question.path(), reply.status, new String(reply.body(), UTF_8)));
+              .formatted(question.path, reply.status, new String(reply.body(), UTF_8)));
     }
   }
 

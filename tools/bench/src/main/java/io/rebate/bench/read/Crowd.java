@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Keep-alive clients, each with one request at a time. They share the server's cores, so they do
  * little but one write and one read for each.
  */
-final class Crowd implements AutoCloseable {
+final class Crowd implements Closeable {
   private static final long PATIENCE_MILLIS = 20_000;
 
   private final Selector selector = Selector.open();
@@ -60,7 +61,7 @@ final class Crowd implements AutoCloseable {
     void ask(Question next, long due) {
       dueNanos = due;
       question = next;
-      ByteBuffer request = next.request().duplicate();
+      ByteBuffer request = ByteBuffer.wrap(next.request);
       try {
         socket.write(request);
       } catch (IOException e) {

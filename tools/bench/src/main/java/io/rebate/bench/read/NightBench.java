@@ -166,7 +166,7 @@ public final class NightBench {
         mostBehindMillis =
             Math.max(mostBehindMillis, witness.millisBehind(question, dueNanos, reply));
       } else {
-        checkState(reply.stale || reply.status == 503, "%s got %s", question.path(), reply.status);
+        checkState(reply.stale || reply.status == 503, "%s got %s", question.path, reply.status);
         marked++;
       }
     }

@@ -2,23 +2,23 @@ package io.rebate.bench.read;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.nio.ByteBuffer;
+/** A request, ready to be written. It is small, as the load waits for each part to be fetched. */
+final class Question {
+  /** Its place among all that the readers ask. */
+  final int number;
 
-/**
- * A request, ready to be written.
- *
- * @param number its place among all that the readers ask
- */
-record Question(int number, String path, ByteBuffer request) {
-  static Question of(int number, String path, String token) {
-    byte[] request =
-        ("GET "
-                + path
-                + " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
-                + token
-                + "\r\n\r\n")
+  final String path;
+  final byte[] request;
+
+  /** Of the answer that agreed with the model; negative until one has. */
+  volatile long checksum = -1;
+
+  Question(int number, String path, String token) {
+    this.number = number;
+    this.path = path;
+    this.request =
+        "GET %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n"
+            .formatted(path, token)
             .getBytes(US_ASCII);
-    return new Question(
-        number, path, ByteBuffer.allocateDirect(request.length).put(request).flip());
   }
 }

@@ -7,6 +7,9 @@ import static java.util.stream.Collectors.toList;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.io.Closer;
+import com.google.common.math.IntMath;
 import com.google.common.math.Quantiles;
 import com.google.common.math.Stats;
 import io.rebate.bench.BenchBooks;
@@ -20,6 +23,7 @@ import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.cli.stack.Plan;
 import io.rebate.servers.Size;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,6 +32,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
@@ -47,6 +53,9 @@ public final class ReadBench {
   private static final Duration LATER_WARM_UP = Duration.ofSeconds(8);
   private static final Duration TRIAL = Duration.ofSeconds(2);
   private static final double STILL_WARMING = 1.05;
+
+  /** One alone would be nearly always busy, and keep a fast server waiting. */
+  private static final int LOAD_THREADS = Runtime.getRuntime().availableProcessors();
 
   private final LocalStack stack;
   private final Readers readers;
@@ -129,12 +138,12 @@ public final class ReadBench {
    */
   private void warmUp(Tier tier, Side side, Duration gently) throws Exception {
     if (tier != Tier.COLD) {
-      ask(side, tier.clients, readers.eachOnce(), UNTIL_DONE);
+      ask(side, tier.clients, readers.eachOnce().iterator(), UNTIL_DONE);
     }
     List<String> tunings = side.tunings(tier);
     for (String tuning : tunings) {
       side.tune(tuning);
-      ask(side, 2, questions(tier, side), gently.dividedBy(tunings.size()));
+      ask(side, 2, questions(tier, side, 1).get(0), gently.dividedBy(tunings.size()));
     }
     TreeMap<Double, String> trials = new TreeMap<>();
     for (String tuning : tunings) {
@@ -163,11 +172,15 @@ public final class ReadBench {
   }
 
   private double rate(Tier tier, Side side, String label, Duration longest) throws Exception {
-    Iterator<Question> questions = questions(tier, side);
     Share share = new Share(tier);
-    try (Crowd crowd = new Crowd(side.port(), tier.clients, share)) {
+    try (Closer crowds = Closer.create()) {
+      List<Callable<Integer>> threads = new ArrayList<>();
+      for (Iterator<Question> questions : questions(tier, side, LOAD_THREADS)) {
+        Crowd crowd = crowds.register(new Crowd(side.port(), tier.clients / LOAD_THREADS, share));
+        threads.add(() -> crowd.flatOut(questions, longest));
+      }
       Lap lap = new Lap(stack, side);
-      int reads = crowd.flatOut(questions, longest);
+      int reads = Clients.together(threads).stream().mapToInt(Integer::intValue).sum();
       return lap.finish(
           "%s, %s, %s, %s".formatted(tier.benchmark(), label, side.name(), share.checked(reads)),
           reads);
@@ -175,7 +188,7 @@ public final class ReadBench {
   }
 
   private double p99Millis(Tier tier, Side side) throws Exception {
-    Iterator<Question> questions = questions(tier, side);
+    Iterator<Question> questions = questions(tier, side, 1).get(0);
     Share share = new Share(tier);
     DoubleStream.Builder millis = DoubleStream.builder();
     Crowd.Judge timed =
@@ -199,23 +212,26 @@ public final class ReadBench {
     }
   }
 
-  /** Caches stay cold only while nothing is asked twice. */
-  private Iterator<Question> questions(Tier tier, Side side) throws Exception {
+  /** For each thread of the load. Caches stay cold only while nothing is asked twice. */
+  private List<Iterator<Question>> questions(Tier tier, Side side, int threads) throws Exception {
     if (tier != Tier.COLD) {
-      return readers.skewed();
+      return Stream.generate(readers::skewed).limit(threads).toList();
     }
     side.emptyLocalTier();
     try (Jedis redis = Clients.redis(stack)) {
       redis.flushAll();
     }
     readers.signIn();
-    return readers.eachOnce();
+    List<Question> all = readers.eachOnce();
+    return Lists.partition(all, IntMath.divide(all.size(), threads, RoundingMode.UP)).stream()
+        .map(List::iterator)
+        .toList();
   }
 
   /** Checks each answer, and that the tier gave enough of them. */
   private final class Share implements Crowd.Judge {
     private final Tier tier;
-    private int fromTier;
+    private final LongAdder fromTier = new LongAdder();
 
     Share(Tier tier) {
       this.tier = tier;
@@ -224,12 +240,13 @@ public final class ReadBench {
     @Override
     public void see(Question question, long dueNanos, Reply reply) {
       answers.check(question, reply);
-      fromTier += reply.tier == tier.source.charAt(0) ? 1 : 0;
+      fromTier.add(reply.tier == tier.source.charAt(0) ? 1 : 0);
     }
 
     String checked(int reads) {
-      String share = String.format(Locale.ROOT, "%.1f%% %s", 100.0 * fromTier / reads, tier.source);
-      checkState(fromTier >= tier.leastShare * reads, "the answers were only %s", share);
+      String share =
+          String.format(Locale.ROOT, "%.1f%% %s", 100.0 * fromTier.sum() / reads, tier.source);
+      checkState(fromTier.sum() >= tier.leastShare * reads, "the answers were only %s", share);
       return share;
     }
   }

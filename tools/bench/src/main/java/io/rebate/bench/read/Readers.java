@@ -68,7 +68,7 @@ final class Readers {
               case PAGE -> "/v1/users/" + user + "/orders";
               case ORDER -> "/v1/orders/taobao/" + orders.get(user).get(0).orderId();
             };
-        questions.add(Question.of(questions.size(), path, token));
+        questions.add(new Question(questions.size(), path, token));
       }
     }
   }
@@ -77,28 +77,29 @@ final class Readers {
     return Collections.unmodifiableList(questions);
   }
 
-  Iterator<Question> eachOnce() {
+  List<Question> eachOnce() {
     List<Question> shuffled = new ArrayList<>(questions);
     Collections.shuffle(shuffled, new Random(random.nextLong()));
-    return shuffled.iterator();
+    return shuffled;
   }
 
   /** Without end. A hundredth of the users ask a tenth of the questions, and a quarter ask half. */
   Iterator<Question> skewed() {
+    SplittableRandom own = random.split();
     return Stream.generate(
             () -> {
-              double root = random.nextDouble();
+              double root = own.nextDouble();
               return questions.get((int) (root * root * questions.size()));
             })
         .iterator();
   }
 
   View view(Question question) {
-    return VIEWS.get(question.number() % VIEWS.size());
+    return VIEWS.get(question.number % VIEWS.size());
   }
 
   long user(Question question) {
-    return users.get(question.number() / VIEWS.size());
+    return users.get(question.number / VIEWS.size());
   }
 
   /** Of the user who asks, newest first. The first is the one that is asked for. */

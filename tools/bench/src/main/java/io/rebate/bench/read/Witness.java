@@ -60,7 +60,7 @@ final class Witness implements AutoCloseable {
     for (int at = answer.indexOf(VERSION); at >= 0; at = answer.indexOf(VERSION, at + 1)) {
       sum += Long.parseLong(answer, at + VERSION.length(), answer.indexOf('}', at), 10);
     }
-    Map.Entry<Long, Long> newer = seenAtNanos.get(question.number()).higherEntry(sum);
+    Map.Entry<Long, Long> newer = seenAtNanos.get(question.number).higherEntry(sum);
     return newer == null ? 0 : Math.max(0, (dueNanos - newer.getValue()) / 1_000_000);
   }
 
@@ -108,7 +108,7 @@ final class Witness implements AutoCloseable {
               case PAGE -> pages.getOrDefault(user, 0L);
               case ORDER -> orders.getOrDefault(readers.orders(question).get(0).orderId(), 0L);
             };
-        seenAtNanos.get(question.number()).putIfAbsent(sum, now);
+        seenAtNanos.get(question.number).putIfAbsent(sum, now);
       }
     }
   }
