@@ -121,14 +121,15 @@ CREATE TABLE orders (
 -- The next three tables are indexes of some orders only, which MySQL lacks. Booking keeps them.
 
 -- The orders that time alone will release. When many fall due at once, a user's come together, and
--- the account is written once for them.
+-- the account is written once for them. The table drains from the front, so merging a half-empty
+-- page is wasted work.
 CREATE TABLE due_orders (
   due_at   BIGINT NOT NULL,
   user_id  BIGINT NOT NULL,
   network  VARBINARY(32) NOT NULL,
   order_id VARBINARY(64) NOT NULL,
   PRIMARY KEY (due_at, user_id, network, order_id)
-) ENGINE = InnoDB;
+) ENGINE = InnoDB COMMENT = 'MERGE_THRESHOLD=1';
 
 -- The orders whose rebate waits for a dispute to end.
 CREATE TABLE disputed_orders (
