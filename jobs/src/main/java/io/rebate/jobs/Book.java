@@ -6,14 +6,11 @@ import static java.util.Comparator.comparing;
 import com.google.common.util.concurrent.ListenableFutureTask;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.rebate.core.order.Facts;
-import io.rebate.core.order.OrderKey;
 import io.rebate.store.booking.Books;
 import io.rebate.store.booking.KnownBindings;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -22,8 +19,6 @@ import org.apache.flink.api.common.functions.Partitioner;
 import org.apache.flink.api.common.operators.ProcessingTimeService.ProcessingTimeCallback;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -47,18 +42,17 @@ final class Book extends AbstractStreamOperator<Void>
       new OutputTag<>("invalidations", TypeInformation.of(byte[].class));
 
   /** With a user's orders on one subtask, subtasks rarely wait for each other's accounts. */
-  static final Partitioner<Integer> BY_OWNER =
+  private static final Partitioner<Integer> BY_OWNER =
       (owner, subtasks) -> MathUtils.murmurHash(owner) % subtasks;
 
   private static final long serialVersionUID = 1;
-  private static final int MAX_BATCH = 10_000;
   private static final long WAIT_MILLIS = 50;
 
   private final MySql mysql;
   private transient MySql.Session session;
   private transient Books books;
   private transient KnownBindings bindings;
-  private transient TypeSerializer<Facts> serializer;
+  private transient Packing packing;
   private transient ExecutorService booker;
   private transient Batch filling;
   private transient @Nullable Future<Booked> inFlight;
@@ -80,6 +74,7 @@ final class Book extends AbstractStreamOperator<Void>
   /** The end of both jobs. */
   static void into(JobSettings settings, String name, DataStream<Parcel> events) {
     events
+        .partitionCustom(BY_OWNER, Parcel::likelyOwner)
         .transform(name, Types.VOID, new Book(settings.mysql()))
         .uid("book")
         .getSideOutput(INVALIDATIONS)
@@ -94,7 +89,7 @@ final class Book extends AbstractStreamOperator<Void>
     session = mysql.open();
     books = new Books(session.jdbi());
     bindings = new KnownBindings();
-    serializer = Parcel.serializer(getRuntimeContext());
+    packing = new Packing(getRuntimeContext());
     String thread =
         "Transactions of " + getRuntimeContext().getTaskInfo().getTaskNameWithSubtasks();
     booker = Executors.newSingleThreadExecutor(task -> new Thread(task, thread));
@@ -108,7 +103,7 @@ final class Book extends AbstractStreamOperator<Void>
   public void processElement(StreamRecord<Parcel> record) throws Exception {
     Batch batch = filling;
     batch.events.add(record.getValue());
-    if (batch.events.size() >= MAX_BATCH) {
+    if (batch.events.size() >= Books.LARGEST_BATCH) {
       begin();
     } else if (batch.events.size() == 1) {
       after(
@@ -167,16 +162,12 @@ final class Book extends AbstractStreamOperator<Void>
     long start = now();
     // Unpacked in key order, the events lie in memory as booking walks them.
     batch.events.sort(comparing(Parcel::order));
-    List<Facts> events = new ArrayList<>();
-    Set<OrderKey> likelyNew = new HashSet<>();
+    List<Facts> likelyNew = new ArrayList<>();
+    List<Facts> others = new ArrayList<>();
     for (Parcel parcel : batch.events) {
-      Facts event = serializer.deserialize(new DataInputDeserializer(parcel.event()));
-      events.add(event);
-      if (parcel.mayBeNew()) {
-        likelyNew.add(event.key());
-      }
+      (parcel.mayBeNew() ? likelyNew : others).add(packing.unpack(parcel));
     }
-    return new Booked(books.book(events, likelyNew, bindings), now() - start);
+    return new Booked(books.book(likelyNew, others, bindings), now() - start);
   }
 
   private void awaitCommit() throws InterruptedException, ExecutionException {

@@ -39,8 +39,7 @@ public final class OrdersJob {
             .keyBy(Parcel::order)
             .flatMap(new DropRepeats(settings.dedupeFor()))
             .name("Drop repeats")
-            .uid("drop-repeats")
-            .partitionCustom(Book.BY_OWNER, Parcel::likelyOwner);
+            .uid("drop-repeats");
 
     Book.into(settings, "Book orders", news);
   }

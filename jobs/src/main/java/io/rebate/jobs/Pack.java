@@ -8,8 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
 
 /**
  * Puts an event into a {@link Parcel}. Its order may be new only if it is too young for {@link
@@ -19,8 +17,7 @@ final class Pack extends RichMapFunction<Facts, Parcel> {
   private static final long serialVersionUID = 1;
 
   private final Duration memory;
-  private transient TypeSerializer<Facts> serializer;
-  private transient DataOutputSerializer bytes;
+  private transient Packing packing;
 
   Pack(Duration memory) {
     this.memory = memory;
@@ -28,17 +25,14 @@ final class Pack extends RichMapFunction<Facts, Parcel> {
 
   @Override
   public void open(OpenContext context) {
-    serializer = Parcel.serializer(getRuntimeContext());
-    bytes = new DataOutputSerializer(1024);
+    packing = new Packing(getRuntimeContext());
   }
 
   @Override
   public Parcel map(Facts event) throws IOException {
-    bytes.clear();
-    serializer.serialize(event, bytes);
     Snapshot snapshot = event.snapshot();
     boolean young = snapshot != null && snapshot.createdAt().plus(memory).isAfter(Instant.now());
-    return new Parcel(event.key().toString(), likelyOwner(event), young, bytes.getCopyOfBuffer());
+    return packing.pack(event, likelyOwner(event), young);
   }
 
   private static int likelyOwner(Facts event) {

@@ -1,10 +1,5 @@
 package io.rebate.jobs;
 
-import io.rebate.core.order.Facts;
-import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
-
 /**
  * An event on its way to be booked. It is packed once and unpacked once: the shuffles and the steps
  * between need only its label and its bytes.
@@ -14,11 +9,6 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too hot to copy.
 public record Parcel(String order, int likelyOwner, boolean mayBeNew, byte[] event) {
-  /** Flink's own, which leaves no field out. */
-  static TypeSerializer<Facts> serializer(RuntimeContext task) {
-    return task.createSerializer(TypeInformation.of(Facts.class));
-  }
-
   Parcel ofAKnownOrder() {
     return new Parcel(order, likelyOwner, false, event);
   }

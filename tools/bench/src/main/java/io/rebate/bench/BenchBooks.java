@@ -69,7 +69,7 @@ public final class BenchBooks implements AutoCloseable {
   /** Books these rows of the load directly, with no job and no Kafka. */
   public void book(TaobaoLoad load, ContiguousSet<Integer> numbers) {
     Books books = new Books(jdbi());
-    Lists.partition(numbers.asList(), 10_000).parallelStream()
+    Lists.partition(numbers.asList(), Books.LARGEST_BATCH).parallelStream()
         .forEach(some -> books.book(some.stream().map(n -> event(load.row(n))).toList()));
   }
 
@@ -166,7 +166,7 @@ public final class BenchBooks implements AutoCloseable {
       }
       checkState(
           System.nanoTime() - changedAt < patience.toNanos(), "%s is stuck at %s", query, value);
-      Thread.sleep(100);
+      Thread.sleep(25);
     }
   }
 

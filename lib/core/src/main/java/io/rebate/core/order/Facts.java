@@ -1,7 +1,10 @@
 package io.rebate.core.order;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Ordering;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,6 +33,20 @@ public record Facts(
   /** Nothing new: booking this has the order looked at again. */
   public static Facts none(OrderKey key) {
     return new Facts(key, null, Attribution.NONE, List.of());
+  }
+
+  /** Each order's events merged, in key order. It takes one pass over events that come sorted. */
+  public static List<Facts> byOrder(Iterable<Facts> events) {
+    List<Facts> merged = new ArrayList<>();
+    for (Facts event : Ordering.from(Comparator.comparing(Facts::key)).sortedCopy(events)) {
+      int last = merged.size() - 1;
+      if (last >= 0 && merged.get(last).key().equals(event.key())) {
+        merged.set(last, merged.get(last).merge(event));
+      } else {
+        merged.add(event);
+      }
+    }
+    return merged;
   }
 
   public Facts merge(Facts other) {

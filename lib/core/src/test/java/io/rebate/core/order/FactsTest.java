@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +44,26 @@ class FactsTest {
       }
 
       assertThat(events.get(0)).as("seed %d", seed).isEqualTo(inOrder);
+    }
+  }
+
+  @Test
+  void aBatchGivesEachOrderOnceAndInKeyOrder() {
+    for (int seed = 0; seed < 500; seed++) {
+      Random random = new Random(seed);
+      List<Facts> events = new ArrayList<>();
+      SortedMap<OrderKey, Facts> expected = new TreeMap<>();
+      for (int i = random.nextInt(20); i > 0; i--) {
+        OrderKey key =
+            new OrderKey(random.nextBoolean() ? "jd" : "pdd", "" + random.nextInt(7, 13));
+        Facts event = Facts.none(key).merge(randomEvent(random));
+        events.add(event);
+        expected.merge(key, event, Facts::merge);
+      }
+
+      assertThat(Facts.byOrder(events))
+          .as("seed %d", seed)
+          .isEqualTo(List.copyOf(expected.values()));
     }
   }
 

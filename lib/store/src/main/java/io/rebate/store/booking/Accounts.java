@@ -2,6 +2,7 @@ package io.rebate.store.booking;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Longs;
 import io.rebate.core.ChinaTime;
 import io.rebate.core.message.Invalidation.AccountChange;
 import io.rebate.core.money.Balance;
@@ -13,9 +14,10 @@ import io.rebate.store.sql.Row;
 import io.rebate.store.sql.Table;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 
@@ -30,7 +32,7 @@ final class Accounts {
           .column("withdrawn_fen", movement -> movement.sum.withdrawnFen())
           .column("version", movement -> 1L);
 
-  private final SortedMap<Long, Movement> movements = new TreeMap<>();
+  private final Map<Long, Movement> movements = new HashMap<>();
 
   private static final class Movement {
     final long userId;
@@ -82,14 +84,17 @@ final class Accounts {
 
   /** Adding first creates and locks each row in one step; reading back gives what it became. */
   List<AccountChange> write(Handle sql, Supplier<Instant> now) {
-    ACCOUNTS.omitting(0L, movements.values()).add(sql, movements.values());
+    long[] users = Longs.toArray(movements.keySet());
+    Arrays.sort(users);
+    List<Movement> inLockOrder = Arrays.stream(users).mapToObj(movements::get).toList();
+    ACCOUNTS.omitting(0L, inLockOrder).add(sql, inLockOrder);
     List<AccountChange> changes = new ArrayList<>(movements.size());
     List<LedgerTable.Line> lines = new ArrayList<>();
     Lookup.each(
         sql,
         "SELECT user_id, available_fen, version FROM accounts FORCE INDEX (PRIMARY)"
             + " WHERE user_id IN (%s)",
-        movements.keySet(),
+        Longs.asList(users),
         row -> {
           Movement movement = requireNonNull(movements.get(row.number("user_id")));
           long available = row.number("available_fen") - movement.sum.availableFen();

@@ -136,21 +136,28 @@ public final class Bindings {
    * key finds at half the cost of a range; the others take a second look-up.
    */
   static Map<OrderKey, Holder> holders(Handle sql, List<Order> orders) {
-    return holders(sql, orders, (tag, binding) -> {});
+    return holders(sql, orders, tag -> null, (tag, binding) -> {});
   }
 
-  /** The same, and tells {@code used} of each binding that gave an order its user. */
+  /**
+   * The same, but asks {@code known} for an order's first tag before MySQL, and tells {@code used}
+   * of each binding from MySQL that gave an order its user.
+   */
   static Map<OrderKey, Holder> holders(
-      Handle sql, List<Order> orders, BiConsumer<Tag, Binding> used) {
+      Handle sql,
+      List<Order> orders,
+      Function<Tag, @Nullable Binding> known,
+      BiConsumer<Tag, Binding> used) {
     Map<OrderKey, Holder> holders = Maps.newHashMapWithExpectedSize(orders.size());
     ListMultimap<String, Order> tagged = ArrayListMultimap.create();
     for (Order order : orders) {
       if (order.owner() == null && order.facts().snapshot() != null) {
         Long named = order.facts().attribution().userId();
-        if (named == null) {
+        Holder holder = named == null ? recall(order, known) : new Holder(named, null);
+        if (holder == null) {
           tagged.put(order.key().network(), order);
         } else {
-          holders.put(order.key(), new Holder(named, null));
+          holders.put(order.key(), holder);
         }
       }
     }
@@ -161,6 +168,19 @@ public final class Bindings {
       search.run(OF_TAGS, left, Order::openTags);
     }
     return holders;
+  }
+
+  private static @Nullable Holder recall(Order order, Function<Tag, @Nullable Binding> known) {
+    List<String> tags = firstTag(order);
+    Binding binding =
+        tags.isEmpty() ? null : known.apply(new Tag(order.key().network(), tags.get(0)));
+    return binding != null && binding.covers(createdAt(order))
+        ? new Holder(binding.userId(), tags.get(0))
+        : null;
+  }
+
+  private static Instant createdAt(Order order) {
+    return requireNonNull(order.facts().snapshot()).createdAt();
   }
 
   private static List<String> firstTag(Order order) {
@@ -182,8 +202,7 @@ public final class Bindings {
           row -> requireNonNull(spans.get(row.text("tag"))).add(read(row)));
       List<Order> left = new ArrayList<>();
       for (Order order : orders) {
-        Instant createdAt = requireNonNull(order.facts().snapshot()).createdAt();
-        Holder holder = firstCovering(tagsOf.apply(order), spans, createdAt);
+        Holder holder = firstCovering(tagsOf.apply(order), spans, createdAt(order));
         if (holder == null) {
           left.add(order);
         } else {

@@ -5,14 +5,15 @@ import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.rebate.core.order.Facts;
-import io.rebate.core.order.OrderKey;
 import io.rebate.store.Locking;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * the commit may have happened: the caller repeats its request, and a repeat posts nothing.
  */
 public final class Books {
+  /** Events. A larger transaction is no faster, and holds its locks longer. */
+  public static final int LARGEST_BATCH = 10_000;
+
   private static final int DUPLICATE_KEY = 1062;
   private static final int DEADLOCK = 1213;
   private static final Set<Integer> RACES = Set.of(DUPLICATE_KEY, DEADLOCK);
@@ -73,14 +77,19 @@ public final class Books {
   }
 
   /**
-   * The same, but spares the look-ups of {@code known} bindings, and of the orders that are {@code
-   * likelyNew}. A wrong guess is a duplicate key, and the second run makes none.
+   * The same, but spares the look-ups of {@code known} bindings, and of the orders whose events are
+   * {@code likelyNew}. A wrong guess is a duplicate key, and the second run makes none.
    */
-  public Committed<Integer> book(
-      Collection<Facts> events, Set<OrderKey> likelyNew, KnownBindings known) {
-    AtomicReference<Set<OrderKey>> guess = new AtomicReference<>(likelyNew);
+  public Committed<Integer> book(List<Facts> likelyNew, List<Facts> others, KnownBindings known) {
+    AtomicBoolean guessed = new AtomicBoolean();
     return transact(
-        transaction -> transaction.book(events, guess.getAndSet(Set.of()), known::holders).size());
+        transaction -> {
+          if (!guessed.getAndSet(true)) {
+            return transaction.book(likelyNew, others, known::holders).size();
+          }
+          List<Facts> all = Stream.concat(likelyNew.stream(), others.stream()).toList();
+          return transaction.book(List.of(), all, known::holders).size();
+        });
   }
 
   public Rulebooks rulebooks() {

@@ -1,20 +1,15 @@
 package io.rebate.store.booking;
 
-import com.google.common.collect.Maps;
 import io.rebate.core.money.Binding;
 import io.rebate.core.money.Order;
-import io.rebate.core.order.Attribution;
 import io.rebate.core.order.OrderKey;
-import io.rebate.core.order.Snapshot;
 import io.rebate.store.booking.Bindings.Holder;
 import io.rebate.store.booking.Bindings.Tag;
 import io.rebate.store.sql.Row;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The bindings that one thread's bookings have found, so that a user's next order needs no look-up.
@@ -45,32 +40,11 @@ public final class KnownBindings {
 
   /** The same as {@link Bindings#holders}. */
   Map<OrderKey, Holder> holders(Handle sql, List<Order> orders) {
+    if (orders.stream().allMatch(order -> order.owner() != null)) {
+      return Map.of();
+    }
     forgetChanged(sql);
-    Map<OrderKey, Holder> holders = Maps.newHashMapWithExpectedSize(orders.size());
-    List<Order> others = new ArrayList<>();
-    for (Order order : orders) {
-      Holder holder = order.owner() == null ? byFirstTag(order) : null;
-      if (holder == null) {
-        others.add(order);
-      } else {
-        holders.put(order.key(), holder);
-      }
-    }
-    holders.putAll(Bindings.holders(sql, others, this::remember));
-    return holders;
-  }
-
-  private @Nullable Holder byFirstTag(Order order) {
-    Snapshot snapshot = order.facts().snapshot();
-    Attribution attribution = order.facts().attribution();
-    if (snapshot == null || attribution.userId() != null || attribution.tags().isEmpty()) {
-      return null;
-    }
-    String tag = attribution.tags().get(0);
-    Binding binding = known.get(new Tag(order.key().network(), tag));
-    return binding != null && binding.covers(snapshot.createdAt())
-        ? new Holder(binding.userId(), tag)
-        : null;
+    return Bindings.holders(sql, orders, known::get, this::remember);
   }
 
   private void remember(Tag tag, Binding binding) {

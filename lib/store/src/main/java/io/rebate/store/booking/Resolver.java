@@ -8,6 +8,7 @@ import com.google.common.collect.Table;
 import io.rebate.core.money.Order;
 import io.rebate.core.money.Owner;
 import io.rebate.core.money.Product;
+import io.rebate.core.money.Terms;
 import io.rebate.core.order.Item;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.order.Snapshot;
@@ -21,11 +22,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives one batch of orders what their events don't carry: owners, terms, and the catalogue's
@@ -38,6 +39,14 @@ final class Resolver {
   private final Map<OrderKey, Bindings.Holder> newOwners;
   private final Map<Long, String> levels = new HashMap<>();
   private final Table<String, String, Product> products = HashBasedTable.create();
+
+  /** An order that is no stub, with its place in the batch and its rulebook's version. */
+  private record Reported(
+      int position,
+      Order order,
+      Snapshot snapshot,
+      long version,
+      Bindings.@Nullable Holder newOwner) {}
 
   /** The orders in {@code newOwners} get their terms from the rules for their time of creation. */
   Resolver(
@@ -54,62 +63,52 @@ final class Resolver {
   List<Order> resolve(List<Order> orders) {
     Set<Long> users = new HashSet<>();
     SetMultimap<String, String> items = HashMultimap.create();
-    List<Integer> oldestFirst = reportedByVersion(orders);
-    for (int position : oldestFirst) {
-      Order order = orders.get(position);
-      Snapshot snapshot = snapshot(order);
-      Item item = snapshot.item();
-      boolean needsProduct = order.fromCatalogue().lacksFor(snapshot);
-      Bindings.Holder holder = newOwners.get(order.key());
-      if (holder != null) {
-        RuleIndex rules = rulesFor(snapshot);
+    List<Reported> oldestFirst = reportedByVersion(orders);
+    for (Reported reported : oldestFirst) {
+      Item item = reported.snapshot().item();
+      boolean needsProduct = reported.order().fromCatalogue().lacksFor(reported.snapshot());
+      if (reported.newOwner() != null) {
+        RuleIndex rules = rulesOf.apply(reported.version());
         if (rules.usesLevels()) {
-          users.add(holder.userId());
+          users.add(reported.newOwner().userId());
         }
         needsProduct |=
             (item.shopId() == null || item.categoryId() == null) && rules.usesShopsOrCategories();
       }
       if (needsProduct && item.id() != null) {
-        items.put(order.key().network(), item.id());
+        items.put(reported.order().key().network(), item.id());
       }
     }
     loadLevels(users);
     loadProducts(items);
     List<Order> resolved = new ArrayList<>(orders);
-    for (int position : Lists.reverse(oldestFirst)) {
-      resolved.set(position, resolve(orders.get(position)));
+    for (Reported reported : Lists.reverse(oldestFirst)) {
+      resolved.set(reported.position(), resolve(reported));
     }
     return resolved;
   }
 
   /**
-   * The positions of all but the stubs. Only a few large rulebooks fit in memory, so the orders of
-   * one version must come together, or it would be loaded again for each.
+   * All but the stubs. Only a few large rulebooks fit in memory, so the orders of one version must
+   * come together, or it would be loaded again for each.
    */
-  private List<Integer> reportedByVersion(List<Order> orders) {
-    long[] versions = new long[orders.size()];
-    List<Integer> positions = new ArrayList<>(versions.length);
-    for (int position = 0; position < versions.length; position++) {
-      Snapshot snapshot = orders.get(position).facts().snapshot();
+  private List<Reported> reportedByVersion(List<Order> orders) {
+    List<Reported> reported = new ArrayList<>(orders.size());
+    for (int position = 0; position < orders.size(); position++) {
+      Order order = orders.get(position);
+      Snapshot snapshot = order.facts().snapshot();
       if (snapshot != null) {
-        versions[position] = versionAt.applyAsLong(snapshot.createdAt());
-        positions.add(position);
+        long version = versionAt.applyAsLong(snapshot.createdAt());
+        reported.add(new Reported(position, order, snapshot, version, newOwners.get(order.key())));
       }
     }
-    positions.sort(Comparator.comparingLong(position -> versions[position]));
-    return positions;
+    reported.sort(Comparator.comparingLong(Reported::version));
+    return reported;
   }
 
-  private RuleIndex rulesFor(Snapshot snapshot) {
-    return rulesOf.apply(versionAt.applyAsLong(snapshot.createdAt()));
-  }
-
-  private static Snapshot snapshot(Order order) {
-    return Objects.requireNonNull(order.facts().snapshot());
-  }
-
-  private Order resolve(Order order) {
-    Snapshot snapshot = snapshot(order);
+  private Order resolve(Reported reported) {
+    Order order = reported.order();
+    Snapshot snapshot = reported.snapshot();
     String network = order.key().network();
     Item item = snapshot.item();
     Product product = products.isEmpty() ? null : products.get(network, item.id());
@@ -117,15 +116,15 @@ final class Resolver {
       item = item.orElse(product.item());
       order = order.with(order.fromCatalogue().completed(snapshot, product));
     }
-    Bindings.Holder holder = newOwners.get(order.key());
+    Bindings.Holder holder = reported.newOwner();
     if (holder == null) {
       return order;
     }
     String level = levels.get(holder.userId());
     Purchase purchase =
         new Purchase(network, item, snapshot.channel(), level, snapshot.createdAt());
-    RuleIndex rules = rulesFor(snapshot);
-    return order.with(new Owner(holder.userId(), holder.tag(), rules.terms(purchase)));
+    Terms terms = rulesOf.apply(reported.version()).terms(purchase);
+    return order.with(new Owner(holder.userId(), holder.tag(), terms));
   }
 
   private void loadLevels(Set<Long> users) {

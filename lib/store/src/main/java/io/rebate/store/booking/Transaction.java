@@ -2,7 +2,7 @@ package io.rebate.store.booking;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Collections2;
+import com.google.common.collect.Iterables;
 import io.rebate.core.message.Invalidation;
 import io.rebate.core.message.Invalidation.AccountChange;
 import io.rebate.core.message.Invalidation.OrderChange;
@@ -26,9 +26,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -91,19 +88,23 @@ public final class Transaction {
 
   /** Merges events into their orders, and posts what that changes. */
   public List<Change> book(Collection<Facts> events) {
-    return book(events, Set.of(), Bindings::holders);
+    return book(List.of(), events, Bindings::holders);
   }
 
-  /** Does not look for the orders that are {@code takenAsNew}. If one exists, its insert fails. */
+  /** Does not look for the orders of {@code takenAsNew}. If one exists, its insert fails. */
   List<Change> book(
-      Collection<Facts> events,
-      Set<OrderKey> takenAsNew,
+      Collection<Facts> takenAsNew,
+      Collection<Facts> others,
       BiFunction<Handle, List<Order>, Map<OrderKey, Bindings.Holder>> holders) {
-    SortedMap<OrderKey, Facts> news = new TreeMap<>();
-    events.forEach(event -> news.merge(event.key(), event, Facts::merge));
-    List<Order> before = lock(news.keySet(), takenAsNew);
-    List<Order> merged = new ArrayList<>(before.size());
-    news.values().forEach(facts -> merged.add(before.get(merged.size()).with(facts)));
+    Map<OrderKey, Order> stored =
+        lockStored(others.stream().map(Facts::key).sorted().distinct().toList());
+    List<Order> before = new ArrayList<>();
+    List<Order> merged = new ArrayList<>();
+    for (Facts news : Facts.byOrder(Iterables.concat(takenAsNew, others))) {
+      Order order = storedOrUnknown(stored, news.key());
+      before.add(order);
+      merged.add(order.with(news));
+    }
     List<Order> resolved = resolve(merged, holders.apply(sql, merged));
 
     Conditions conditions = conditions();
@@ -124,14 +125,18 @@ public final class Transaction {
 
   /** The first step of a booking: each key's order, which may be {@link Order#unknown}. */
   public List<Order> lock(Collection<OrderKey> sortedKeys) {
-    return lock(sortedKeys, Set.of());
+    Map<OrderKey, Order> stored = lockStored(sortedKeys);
+    return sortedKeys.stream().map(key -> storedOrUnknown(stored, key)).toList();
   }
 
-  private List<Order> lock(Collection<OrderKey> sortedKeys, Set<OrderKey> takenAsNew) {
+  private Map<OrderKey, Order> lockStored(Collection<OrderKey> sortedKeys) {
     controls();
-    Map<OrderKey, Order> stored =
-        OrderTable.lock(sql, Collections2.filter(sortedKeys, key -> !takenAsNew.contains(key)));
-    return sortedKeys.stream().map(key -> stored.getOrDefault(key, Order.unknown(key))).toList();
+    return OrderTable.lock(sql, sortedKeys);
+  }
+
+  private static Order storedOrUnknown(Map<OrderKey, Order> stored, OrderKey key) {
+    Order order = stored.get(key);
+    return order == null ? Order.unknown(key) : order;
   }
 
   /** The second: owners and terms for the orders that have none, and the catalogue's part. */

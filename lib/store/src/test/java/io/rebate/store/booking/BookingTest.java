@@ -28,7 +28,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -134,8 +133,7 @@ class BookingTest {
     books.book(old);
     long once = books.balance(55).availableFen();
 
-    var committed =
-        books.books.book(List.of(old, fresh), Set.of(old.key(), fresh.key()), new KnownBindings());
+    var committed = books.books.book(List.of(old, fresh), List.of(), new KnownBindings());
 
     assertThat(committed.result()).isOne();
     assertThat(books.balance(55).availableFen()).isPositive().isEqualTo(2 * once);

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -119,7 +118,7 @@ class KnownBindingsTest {
   }
 
   private long ownerOf(String orderId, String tag) {
-    books.books.book(List.of(order(orderId).tagged(tag).facts()), Set.of(), known);
+    books.books.book(List.of(), List.of(order(orderId).tagged(tag).facts()), known);
     Owner owner = books.order(orderId).owner();
     return owner == null ? 0 : owner.userId();
   }

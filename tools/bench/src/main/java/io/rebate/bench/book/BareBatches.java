@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.rebate.bench.Clients;
+import io.rebate.store.booking.Books;
 import io.rebate.store.sql.Table;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -26,7 +27,6 @@ import org.jdbi.v3.core.Jdbi;
  */
 final class BareBatches implements Side {
   private static final int THREADS = 3;
-  private static final int BATCH = 10_000;
   private static final Table<Map.Entry<Long, Long>> ACCOUNTS =
       new Table<Map.Entry<Long, Long>>("accounts")
           .key("user_id", Map.Entry::getKey)
@@ -62,7 +62,8 @@ final class BareBatches implements Side {
       int own = thread;
       List<Object[]> orders =
           arrived.stream().filter(order -> number(order, "user_id") % THREADS == own).toList();
-      List<Batch> batches = Lists.partition(orders, BATCH).stream().map(this::batch).toList();
+      List<Batch> batches =
+          Lists.partition(orders, Books.LARGEST_BATCH).stream().map(this::batch).toList();
       writers.add(() -> write(batches));
     }
     return () -> Clients.together(writers);

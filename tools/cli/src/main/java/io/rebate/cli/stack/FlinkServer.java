@@ -55,7 +55,7 @@ final class FlinkServer extends Server {
     return java(
         small ? "-Xmx768m" : "-Xmx1536m",
         small ? "-Xms256m" : "-Xms1536m",
-        small ? "-Xmn96m" : "-Xmn768m",
+        small ? "-Xmn96m" : "-Xmn1024m",
         // Only Linux knows the option.
         "-XX:+IgnoreUnrecognizedVMOptions",
         "-XX:+UseTransparentHugePages",
