@@ -54,6 +54,7 @@ public final class Answer {
     return '"' + HexFormat.of().toHexDigits(fingerprint) + '"';
   }
 
+  /** The check for stale values compares a kept answer with a fresh one. */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Answer that && Arrays.equals(json, that.json) && note.equals(that.note);

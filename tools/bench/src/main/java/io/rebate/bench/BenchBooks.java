@@ -156,6 +156,7 @@ public final class BenchBooks implements AutoCloseable {
     long last = -1;
     long changedAt = System.nanoTime();
     while (true) {
+      long askedAt = System.nanoTime();
       long value = database.jdbi().withHandle(sql -> sql.select(query).mapTo(long.class).one());
       if (value == wanted) {
         return;
@@ -166,7 +167,8 @@ public final class BenchBooks implements AutoCloseable {
       }
       checkState(
           System.nanoTime() - changedAt < patience.toNanos(), "%s is stuck at %s", query, value);
-      Thread.sleep(25);
+      // Rarely enough that a dear query takes little from the work that is timed.
+      Thread.sleep(Math.max(25, 2 * Duration.ofNanos(System.nanoTime() - askedAt).toMillis()));
     }
   }
 

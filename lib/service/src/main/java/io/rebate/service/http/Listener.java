@@ -123,14 +123,18 @@ public final class Listener implements AutoCloseable {
         .listen(port == 0 ? ANY_SHARED_PORT : port, settings.host());
   }
 
+  /** The default allocator's queues are shared between threads, and cost more. */
+  public static void usePooledBuffers(HttpConnection connection) {
+    ((ConnectionBase) connection).channel().config().setAllocator(PooledByteBufAllocator.DEFAULT);
+  }
+
   private void admit(HttpConnection connection) {
     connection.exceptionHandler(failure -> LOG.debug("A connection failed", failure));
     if (connections.tryAcquire()) {
       connection.closeHandler(closed -> connections.release());
+      usePooledBuffers(connection);
+      // Vert.x has no setting for these two, so they go in between its decoder and itself.
       ChannelHandlerContext vertxHandler = ((ConnectionBase) connection).channelHandlerContext();
-      // The default allocator's queues are shared between threads, and cost more.
-      vertxHandler.channel().config().setAllocator(PooledByteBufAllocator.DEFAULT);
-      // Vert.x has no setting for either, so they go in between its decoder and itself.
       vertxHandler
           .pipeline()
           .addBefore(vertxHandler.name(), "deadlines", new Deadlines(settings))

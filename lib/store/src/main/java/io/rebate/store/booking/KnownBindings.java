@@ -13,7 +13,7 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * The bindings that one thread's bookings have found, so that a user's next order needs no look-up.
- * Each booking first forgets the tags that have changed since the last, so it decides as a look-up
+ * Before each use it forgets the tags that have changed since the last, so it decides as a look-up
  * would. That a tag has no binding is never remembered.
  */
 public final class KnownBindings {

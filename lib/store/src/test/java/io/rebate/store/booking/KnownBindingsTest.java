@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rebate.core.money.Order;
 import io.rebate.core.money.Owner;
+import io.rebate.core.order.Attribution;
 import io.rebate.core.order.Facts;
 import io.rebate.store.TestBooks;
 import java.time.Instant;
@@ -35,7 +36,7 @@ class KnownBindingsTest {
     int owned = 0;
     for (int step = 0; step < 300; step++) {
       String pair = "special:" + step / 30 + "-";
-      String tag = pair + random.nextInt(2);
+      String tag = random.nextInt(4) == 0 ? Attribution.claimTag(pair) : pair + random.nextInt(2);
       int user = 1 + random.nextInt(2);
       switch (random.nextInt(5)) {
         case 0 -> books.books.transact(t -> Bindings.unbind(t, NETWORK, tag));
@@ -46,10 +47,12 @@ class KnownBindingsTest {
       List<Order> orders = new ArrayList<>();
       for (Instant at : List.of(day(0), day(1), day(2), Instant.now().plusSeconds(60))) {
         Facts tagged = order("a" + at).tagged(tag).createdAt(at).facts();
-        Facts both = order("b" + at).tagged(pair + 0, pair + 1).createdAt(at).facts();
+        Facts both = order("b" + at).tagged(pair + 0, pair + 1).partOf(pair).createdAt(at).facts();
         Facts named = order("c" + at).tagged(tag).createdAt(at).facts();
+        Facts untagged = order("d" + at).partOf(pair).createdAt(at).facts();
         for (Facts facts :
-            List.of(tagged, both, named.merge(order("c" + at).of(9).createdAt(at).facts()))) {
+            List.of(
+                tagged, both, untagged, named.merge(order("c" + at).of(9).createdAt(at).facts()))) {
           orders.add(Order.unknown(facts.key()).with(facts));
         }
       }

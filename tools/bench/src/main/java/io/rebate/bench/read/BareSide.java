@@ -2,6 +2,7 @@ package io.rebate.bench.read;
 
 import io.rebate.cli.stack.LocalStack;
 import io.rebate.servers.Ports;
+import io.rebate.service.http.Listener;
 import io.vertx.core.Deployable;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Vertx;
@@ -59,6 +60,7 @@ final class BareSide extends Side {
               context ->
                   vertx
                       .createHttpServer(options)
+                      .connectionHandler(Listener::usePooledBuffers)
                       .requestHandler(bodies::answer)
                       .listen(port("REBATE_QUERY_PORT"), Ports.HOST);
       vertx.deployVerticle(loop, new DeploymentOptions().setInstances(loops)).await();

@@ -54,8 +54,11 @@ public final class ReadBench {
   private static final Duration TRIAL = Duration.ofSeconds(2);
   private static final double STILL_WARMING = 1.05;
 
-  /** One alone would be nearly always busy, and keep a fast server waiting. */
-  private static final int LOAD_THREADS = Runtime.getRuntime().availableProcessors();
+  /**
+   * One alone would be nearly always busy, and keep a fast server waiting. It divides the clients.
+   */
+  private static final int LOAD_THREADS =
+      Integer.highestOneBit(Math.min(128, Runtime.getRuntime().availableProcessors()));
 
   private final LocalStack stack;
   private final Readers readers;

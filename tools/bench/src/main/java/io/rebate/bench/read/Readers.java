@@ -54,9 +54,10 @@ final class Readers {
     signIn();
   }
 
-  /** Gives every user a token that no server has seen. */
+  /** Gives every user a token that no server has seen. The answers must stay what they were. */
   void signIn() {
     expiry = expiry.plusSeconds(1);
+    List<Question> earlier = List.copyOf(questions);
     questions.clear();
     for (long user : users) {
       String token =
@@ -71,6 +72,7 @@ final class Readers {
         questions.add(new Question(questions.size(), path, token));
       }
     }
+    earlier.forEach(question -> questions.get(question.number).checksum = question.checksum);
   }
 
   List<Question> questions() {
