@@ -31,14 +31,15 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Too slow for verify. -DexcludedGroups= -Dgroups=slow runs them. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- The newest Flink that its Kafka and JDBC connectors are built for. -->
     <flink.version>2.2.1</flink.version>
     <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
     <flink-jdbc.version>4.1.0-2.2</flink-jdbc.version>
-    <kafka.version>4.2.2</kafka.version>
+    <kafka.version>4.4.0</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <nullaway.options/>
     <fuzzing>false</fuzzing>
@@ -47,9 +48,17 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>tools.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>3.3.1</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- Kafka, its Flink connector and java-jwt each bring another Jackson 2. -->
+      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.22.4</version>
+        <version>2.23.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -63,7 +72,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.4</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -125,7 +134,7 @@
       <dependency>
         <groupId>ch.qos.logback</groupId>
         <artifactId>logback-classic</artifactId>
-        <version>1.5.38</version>
+        <version>1.6.10</version>
       </dependency>
       <dependency>
         <groupId>com.auth0</groupId>
@@ -150,7 +159,7 @@
       <dependency>
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
-        <version>9.7.0</version>
+        <version>26.10.0</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>
@@ -170,12 +179,12 @@
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-registry-prometheus</artifactId>
-        <version>1.17.3</version>
+        <version>1.18.1</version>
       </dependency>
       <dependency>
         <groupId>io.smallrye.config</groupId>
         <artifactId>smallrye-config</artifactId>
-        <version>3.18.1</version>
+        <version>4.3.1</version>
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>
@@ -185,12 +194,12 @@
       <dependency>
         <groupId>org.flywaydb</groupId>
         <artifactId>flyway-mysql</artifactId>
-        <version>11.14.1</version>
+        <version>13.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.jdbi</groupId>
         <artifactId>jdbi3-core</artifactId>
-        <version>3.55.0</version>
+        <version>3.56.0</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -225,7 +234,7 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -235,11 +244,11 @@
       <plugins>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.14.1</version>
+          <version>3.16.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.9.0</version>
+          <version>3.11.0</version>
           <executions>
             <!-- A module that runs as a process gives this a phase, and gets target/classpath. -->
             <execution>
@@ -257,45 +266,69 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.5.0</version>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.3.1</version>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.7.0</version>
           <configuration>
             <!-- A zone that is neither UTC nor China's shows up code that leans on the default. -->
-            <argLine>-Duser.timezone=America/St_Johns -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>-Duser.timezone=America/St_Johns -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "@${maven.multiModuleProjectDirectory}/conf/java.options"</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <!-- A replay needs no instrumentation, which would slow the JVM's other tests. -->
             <systemPropertyVariables>
               <jazzer.hooks>${fuzzing}</jazzer.hooks>
-              <jazzer.instrument>io.rebate.**,com.fasterxml.jackson.core.**</jazzer.instrument>
+              <jazzer.instrument>io.rebate.**,tools.jackson.core.**</jazzer.instrument>
             </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.5.1</version>
+          <version>3.12.0</version>
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>2.0.0</version>
               </googleJavaFormat>
             </java>
           </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -358,12 +391,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.12.10</version>
+                  <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
             </configuration>

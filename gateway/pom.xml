@@ -21,7 +21,7 @@
       <artifactId>rebate-service</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-csv</artifactId>
     </dependency>
     <dependency>
@@ -32,7 +32,7 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>lit-html</artifactId>
-      <version>3.2.1</version>
+      <version>3.3.2</version>
       <exclusions>
         <!-- Type declarations, at an open range of versions. -->
         <exclusion>
@@ -49,7 +49,7 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>4.55.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>rebate-jobs</artifactId>
-  <description>The Flink jobs: one jar for any Flink 2.2 cluster.</description>
+  <description>The Flink jobs: one jar for any Flink 2.2 cluster on Java 25.</description>
 
   <properties>
     <!-- Flink calls open() before any record. -->
@@ -34,7 +34,7 @@
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
+      <version>0.32.0</version>
     </dependency>
 
     <!-- The cluster has these. -->

@@ -20,6 +20,7 @@
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
+        <!-- The last line with Undertow. -->
         <version>3.5.16</version>
         <type>pom</type>
         <scope>import</scope>
@@ -65,7 +66,7 @@
     <dependency>
       <groupId>com.esotericsoftware.kryo</groupId>
       <artifactId>kryo5</artifactId>
-      <version>5.6.2</version>
+      <version>5.7.1</version>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>

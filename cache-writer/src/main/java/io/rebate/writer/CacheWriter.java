@@ -49,11 +49,10 @@ public final class CacheWriter implements AutoCloseable {
     var loop = new WriterLoop(own, database.jdbi(), kafka, evictor, feed, metrics);
     var thread = new Thread(loop, "cache-writer");
     thread.start();
-    parts.onClose(
-        () -> {
-          loop.stop();
-          Uninterruptibles.joinUninterruptibly(thread, settings.http().drainTimeout());
-        });
+    parts.onClose(() -> {
+      loop.stop();
+      Uninterruptibles.joinUninterruptibly(thread, settings.http().drainTimeout());
+    });
     parts
         .add(new DailyReport(unhurried, keys, metrics))
         .repeat(own.reportInterval(), loop::isActive);

@@ -68,7 +68,7 @@ final class DailyReport implements AutoCloseable {
       CacheReport report = CacheReport.scan(redis, keys, REST);
       report.text().lines().filter(line -> !line.isEmpty()).forEach(LOG::info);
       export(report);
-    } catch (InterruptedException e) {
+    } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     } catch (RuntimeException e) {
       LOG.warn("The cache report failed", e);
@@ -80,16 +80,14 @@ final class DailyReport implements AutoCloseable {
     List<MultiGauge.Row<?>> byteRows = new ArrayList<>();
     report
         .usage()
-        .forEach(
-            (kind, encodings) ->
-                encodings.forEach(
-                    (encoding, used) -> {
-                      Tags tags = Tags.of("kind", kind, "encoding", encoding);
-                      keyRows.add(MultiGauge.Row.of(tags, used.keys()));
-                      byteRows.add(MultiGauge.Row.of(tags, used.bytes()));
-                    }));
+        .forEach((kind, encodings) ->
+            encodings.forEach((encoding, used) -> {
+              Tags tags = Tags.of("kind", kind, "encoding", encoding);
+              keyRows.add(MultiGauge.Row.of(tags, used.keys()));
+              byteRows.add(MultiGauge.Row.of(tags, used.bytes()));
+            }));
     keyCounts.register(keyRows, true);
     bytes.register(byteRows, true);
-    biggestKeyBytes.set(report.biggest().isEmpty() ? 0 : report.biggest().get(0).bytes());
+    biggestKeyBytes.set(report.biggest().isEmpty() ? 0 : report.biggest().getFirst().bytes());
   }
 }

@@ -62,11 +62,10 @@ final class SecondDeletes implements AutoCloseable {
         () ->
             withRetries
                 .getAsync(() -> deleteOlder(epoch, outdated, invalidation))
-                .whenComplete(
-                    (result, failure) -> {
-                      room.release(outdated.size());
-                      (failure == null ? result : abandoned).increment();
-                    }),
+                .whenComplete((result, failure) -> {
+                  room.release(outdated.size());
+                  (failure == null ? result : abandoned).increment();
+                }),
         delay.toMillis(),
         TimeUnit.MILLISECONDS);
   }

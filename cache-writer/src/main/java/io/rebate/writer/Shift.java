@@ -1,18 +1,18 @@
 package io.rebate.writer;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import io.rebate.core.Json;
 import io.rebate.core.message.Mark;
 import io.rebate.store.outbox.WriterTerm;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 
 /** What the active cache-writer does during one term. Each step may be repeated after a failure. */
 final class Shift {
@@ -74,10 +74,7 @@ final class Shift {
       }
       term.remove(page);
       swept += left.size();
-      page =
-          page.size() < IDS_PER_PAGE
-              ? List.of()
-              : term.outboxIds(page.get(page.size() - 1), IDS_PER_PAGE);
+      page = page.size() < IDS_PER_PAGE ? List.of() : term.outboxIds(page.getLast(), IDS_PER_PAGE);
     }
     // Asked after the scan: a successor may have emptied the outbox, under another epoch.
     if (!term.isLatest()) {
@@ -106,8 +103,8 @@ final class Shift {
   private static long idOf(byte[] invalidation) {
     try (JsonParser json = Json.MAPPER.createParser(invalidation)) {
       json.nextToken();
-      return "id".equals(json.nextFieldName()) ? json.nextLongValue(0) : 0;
-    } catch (IOException e) {
+      return "id".equals(json.nextName()) ? json.nextLongValue(0) : 0;
+    } catch (JacksonException _) {
       return 0;
     }
   }

@@ -82,7 +82,7 @@ final class WriterLoop implements Runnable {
       try {
         step();
         pauseMillis = FIRST_PAUSE_MILLIS;
-      } catch (Deposed e) {
+      } catch (Deposed _) {
         LOG.warn("Another cache-writer has taken over; standing by");
         shift = null;
         consumer.unsubscribe();
@@ -144,6 +144,6 @@ final class WriterLoop implements Runnable {
   }
 
   private void pause(long millis) {
-    var unused = Uninterruptibles.awaitUninterruptibly(stopping, millis, MILLISECONDS);
+    var _ = Uninterruptibles.awaitUninterruptibly(stopping, millis, MILLISECONDS);
   }
 }

@@ -37,14 +37,13 @@ record AdjustmentRoutes(Desk desk) implements Routes {
     Body body = call.read(Body.class);
     var request = new Adjustments.Request(userId, key, body.amountFen(), body.reason());
     Adjustments.Adjustment made =
-        desk.write(
-            tx -> {
-              Adjustments.Adjustment adjustment = Adjustments.make(tx, request);
-              if (adjustment.isNew()) {
-                call.log(tx, "user.adjust", "user:" + userId, body);
-              }
-              return adjustment;
-            });
+        desk.write(tx -> {
+          Adjustments.Adjustment adjustment = Adjustments.make(tx, request);
+          if (adjustment.isNew()) {
+            call.log(tx, "user.adjust", "user:" + userId, body);
+          }
+          return adjustment;
+        });
     if (!made.request().equals(request)) {
       throw new Problem(409, "idempotency_key_reused", "The key was used for another adjustment");
     }

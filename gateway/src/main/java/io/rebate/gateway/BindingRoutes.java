@@ -56,36 +56,35 @@ record BindingRoutes(Desk desk, Adopter adopter) implements Routes {
     Call.repeatsPath("network", request.network(), network);
     Call.repeatsPath("tag", request.tag(), tag);
     Bindings.Outcome outcome =
-        desk.write(
-            tx -> {
-              Bindings.Outcome made =
-                  Bindings.bind(tx, network, tag, request.userId(), request.from());
-              if (made instanceof Bindings.Bound bound) {
-                call.log(
-                    tx, "tag.bind", subject(network, tag), view(network, tag, bound.binding()));
-              }
-              return made;
-            });
-    if (outcome instanceof Bindings.Bound bound) {
-      adopter.advance(bound.adoption());
-      return reply(network, tag, bound.binding());
-    }
-    Binding other = ((Bindings.Taken) outcome).by();
-    String span = other.until() == null ? "has the tag" : "had the tag until " + other.until();
-    throw new Problem(409, "tag_taken", "User " + other.userId() + " " + span);
+        desk.write(tx -> {
+          Bindings.Outcome made = Bindings.bind(tx, network, tag, request.userId(), request.from());
+          if (made instanceof Bindings.Bound bound) {
+            call.log(tx, "tag.bind", subject(network, tag), view(network, tag, bound.binding()));
+          }
+          return made;
+        });
+    return switch (outcome) {
+      case Bindings.Bound bound -> {
+        adopter.advance(bound.adoption());
+        yield reply(network, tag, bound.binding());
+      }
+      case Bindings.Taken(Binding other) -> {
+        String span = other.until() == null ? "has the tag" : "had the tag until " + other.until();
+        throw new Problem(409, "tag_taken", "User " + other.userId() + " " + span);
+      }
+    };
   }
 
   private Reply delete(Call call) {
     String network = call.network().name();
     String tag = tag(call);
-    return desk.write(
-        tx -> {
-          if (!Bindings.unbind(tx, network, tag)) {
-            throw unbound();
-          }
-          call.log(tx, "tag.unbind", subject(network, tag), Map.of());
-          return Reply.noContent();
-        });
+    return desk.write(tx -> {
+      if (!Bindings.unbind(tx, network, tag)) {
+        throw unbound();
+      }
+      call.log(tx, "tag.unbind", subject(network, tag), Map.of());
+      return Reply.noContent();
+    });
   }
 
   private static String tag(Call call) {

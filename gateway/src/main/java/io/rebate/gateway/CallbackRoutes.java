@@ -49,12 +49,11 @@ record CallbackRoutes(Intake intake, MeterRegistry metrics) implements Routes {
     Reply reply = Reply.json(202, receipt);
     return intake
         .send(network, rows, now)
-        .thenApply(
-            stored -> {
-              count(network, "accepted", receipt.accepted());
-              count(network, "rejected", rejected.size());
-              return reply;
-            });
+        .thenApply(stored -> {
+          count(network, "accepted", receipt.accepted());
+          count(network, "rejected", rejected.size());
+          return reply;
+        });
   }
 
   private static List<Row> read(Network network, byte[] body, Instant now) {

@@ -38,7 +38,7 @@ final class Chore implements AutoCloseable {
 
   static Chore start(String name, Duration pause, Work work) {
     var chore = new Chore(name);
-    var unused =
+    var _ =
         chore.thread.scheduleWithFixedDelay(
             () -> chore.run(work), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
     return chore;
@@ -66,7 +66,7 @@ final class Chore implements AutoCloseable {
         LOG.info("{}: working again", name);
       }
       succeeded = true;
-    } catch (InterruptedException e) {
+    } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     } catch (Exception e) {
       if (!reported && !thread.isShutdown()) {

@@ -42,14 +42,13 @@ record ClaimRoutes(Desk desk, Adopter adopter) implements Routes {
     Request request = call.read(Request.class);
     String network = call.network(request.network()).name();
     Claims.Outcome outcome =
-        desk.write(
-            tx -> {
-              Claims.Outcome made = Claims.claim(tx, userId, network, request.orderNumber());
-              if (made instanceof Claims.Won won && !won.repeat()) {
-                call.log(tx, "user.claim", "user:" + userId, request);
-              }
-              return made;
-            });
+        desk.write(tx -> {
+          Claims.Outcome made = Claims.claim(tx, userId, network, request.orderNumber());
+          if (made instanceof Claims.Won won && !won.repeat()) {
+            call.log(tx, "user.claim", "user:" + userId, request);
+          }
+          return made;
+        });
     if (!(outcome instanceof Claims.Won won)) {
       throw problem(((Claims.Refused) outcome).why());
     }

@@ -37,13 +37,12 @@ record ControlRoutes(Desk desk) implements Routes {
 
   private Reply put(Call call) {
     Body body = call.read(Body.class);
-    return desk.write(
-        tx -> {
-          if (Controls.pause(tx, body.paused())) {
-            call.log(tx, body.paused() ? "controls.pause" : "controls.resume", "controls", body);
-          }
-          return show(tx.sql());
-        });
+    return desk.write(tx -> {
+      if (Controls.pause(tx, body.paused())) {
+        call.log(tx, body.paused() ? "controls.pause" : "controls.resume", "controls", body);
+      }
+      return show(tx.sql());
+    });
   }
 
   private static Reply show(Handle sql) {

@@ -99,7 +99,7 @@ record CorrectionRoutes(Desk desk, Corrector corrector) implements Routes {
         body,
         null,
         tx -> {
-          long version = tx.lock(List.of(body.key())).get(0).version();
+          long version = tx.lock(List.of(body.key())).getFirst().version();
           if (version > 0 && body.orderVersion() != null && body.orderVersion() != version) {
             throw new Problem(409, "order_changed", "The order is now at version " + version);
           }
@@ -123,15 +123,14 @@ record CorrectionRoutes(Desk desk, Corrector corrector) implements Routes {
     Correction started;
     try {
       started =
-          desk.write(
-              tx -> {
-                guard.accept(tx);
-                Correction stored = corrector.corrections().start(tx, request, draft);
-                if (!request.dryRun()) {
-                  log(call, tx, request.kind().name().toLowerCase(Locale.ROOT), stored);
-                }
-                return stored;
-              });
+          desk.write(tx -> {
+            guard.accept(tx);
+            Correction stored = corrector.corrections().start(tx, request, draft);
+            if (!request.dryRun()) {
+              log(call, tx, request.kind().name().toLowerCase(Locale.ROOT), stored);
+            }
+            return stored;
+          });
     } catch (Corrections.NotFound e) {
       throw Problem.notFound(String.valueOf(e.getMessage()));
     }
@@ -158,18 +157,17 @@ record CorrectionRoutes(Desk desk, Corrector corrector) implements Routes {
 
   private Reply cancel(Call call) {
     long id = call.number("id");
-    return desk.write(
-        tx -> {
-          boolean stopped = CorrectionTable.cancel(tx, id);
-          Correction correction = find(tx.sql(), id);
-          if (correction.status() == Correction.Status.DONE) {
-            throw new Problem(409, "correction_done", "The correction has already run to its end");
-          }
-          if (stopped && !correction.request().dryRun()) {
-            log(call, tx, "cancel", correction);
-          }
-          return Reply.ok(View.of(correction));
-        });
+    return desk.write(tx -> {
+      boolean stopped = CorrectionTable.cancel(tx, id);
+      Correction correction = find(tx.sql(), id);
+      if (correction.status() == Correction.Status.DONE) {
+        throw new Problem(409, "correction_done", "The correction has already run to its end");
+      }
+      if (stopped && !correction.request().dryRun()) {
+        log(call, tx, "cancel", correction);
+      }
+      return Reply.ok(View.of(correction));
+    });
   }
 
   private static void log(Call call, Transaction tx, String verb, Correction correction) {

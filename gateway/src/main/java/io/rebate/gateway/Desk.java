@@ -82,11 +82,11 @@ final class Desk implements AutoCloseable {
 
   private void send(byte[] invalidation) {
     try {
-      var unused =
+      var _ =
           producer.send(
               new ProducerRecord<>(topic, invalidation),
               (where, failure) -> unsent.increment(failure == null ? 0 : 1));
-    } catch (KafkaException e) {
+    } catch (KafkaException _) {
       unsent.increment();
     }
   }

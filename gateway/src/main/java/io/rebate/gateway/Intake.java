@@ -72,7 +72,7 @@ public final class Intake implements AutoCloseable {
       // After a failure, each further row would only wait out its own timeout.
       for (; sent < rows.size() && !stored.isDone(); sent++) {
         byte[] row = rows.get(sent).bytes();
-        var unused =
+        var _ =
             producer.send(
                 new ProducerRecord<>(topic, null, judgedAt.toEpochMilli(), null, row), acknowledge);
       }

@@ -2,7 +2,6 @@ package io.rebate.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.gateway.api.Call;
 import io.rebate.gateway.api.Reply;
 import io.rebate.gateway.api.Route;
@@ -24,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The Flink jobs' state, and savepoints of the one that has state.
@@ -71,11 +71,10 @@ record JobRoutes(Jdbi jdbi, JobWatch watch, @Nullable String webUrl) implements 
             .filter(Run::isWhole)
             .orElseThrow(() -> new Problem(409, "job_not_running", Run.ORDERS + " is not running"));
     JsonNode receipt = watch.flink().send("POST", "/jobs/" + run.id() + "/savepoints", Map.of());
-    String id = run.id() + "-" + receipt.path("request-id").asText();
-    jdbi.useHandle(
-        sql ->
-            ActionLog.append(
-                sql, call.caller().name(), "job.savepoint", "job:" + Run.ORDERS, Map.of("id", id)));
+    String id = run.id() + "-" + receipt.path("request-id").asString();
+    jdbi.useHandle(sql ->
+        ActionLog.append(
+            sql, call.caller().name(), "job.savepoint", "job:" + Run.ORDERS, Map.of("id", id)));
     return Reply.json(202, new Request(id, "running", null, null))
         .withHeader("Location", REQUESTS + "/" + id);
   }

@@ -1,6 +1,5 @@
 package io.rebate.gateway;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import io.rebate.core.Json;
 import io.rebate.service.flink.FlinkException;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The Flink jobs as the gateway sees them. It writes down each savepoint, whoever asked for it. */
 final class JobWatch {
@@ -81,11 +81,10 @@ final class JobWatch {
   List<JobView> jobs() {
     List<Run> runs = Run.all(flink());
     return JOBS.stream()
-        .map(
-            job ->
-                current(runs, job)
-                    .map(this::view)
-                    .orElseGet(() -> new JobView(job, "absent", false, null, null, 0, 0, null)))
+        .map(job ->
+            current(runs, job)
+                .map(this::view)
+                .orElseGet(() -> new JobView(job, "absent", false, null, null, 0, 0, null)))
         .toList();
   }
 
@@ -102,12 +101,11 @@ final class JobWatch {
             Streams.stream(checkpoints.path("history")),
             Stream.of(checkpoints.at("/latest/savepoint")))
         .filter(one -> one.path("is_savepoint").asBoolean() && one.hasNonNull("external_path"))
-        .map(
-            one ->
-                new Savepoint(
-                    one.path("external_path").asText(),
-                    Instant.ofEpochMilli(one.path("trigger_timestamp").asLong()),
-                    one.path("state_size").asLong()))
+        .map(one ->
+            new Savepoint(
+                one.path("external_path").asString(),
+                Instant.ofEpochMilli(one.path("trigger_timestamp").asLong()),
+                one.path("state_size").asLong()))
         .distinct()
         .forEach(savepoint -> jdbi.useHandle(sql -> Savepoints.add(sql, savepoint)));
   }
@@ -138,7 +136,7 @@ final class JobWatch {
     }
     try {
       return flink().get("/jobs/" + run.id() + "/checkpoints");
-    } catch (FlinkException e) {
+    } catch (FlinkException _) {
       return Json.MAPPER.missingNode();
     }
   }

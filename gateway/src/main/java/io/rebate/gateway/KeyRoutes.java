@@ -80,20 +80,18 @@ record KeyRoutes(Desk desk, NamedKeys keys) implements Routes {
     String role = request.role().name().toLowerCase(Locale.ROOT);
     String secret = NamedKeys.newKey();
     Instant createdAt =
-        desk.write(
-            tx -> {
-              if (RESERVED.contains(name) || KeyTable.find(tx.sql(), name).isPresent()) {
-                throw new Problem(409, "name_taken", "A key has or had the name " + name);
-              }
-              if (KeyTable.live(tx.sql()).size() >= KeyTable.MOST_LIVE) {
-                throw new Problem(
-                    409, "too_many_keys", KeyTable.MOST_LIVE + " keys are live; revoke one first");
-              }
-              KeyTable.add(
-                  tx, new KeyTable.Key(name, role, NamedKeys.sha256(secret), tx.now(), null));
-              call.log(tx, "key.create", "key:" + name, Map.of("role", role));
-              return tx.now();
-            });
+        desk.write(tx -> {
+          if (RESERVED.contains(name) || KeyTable.find(tx.sql(), name).isPresent()) {
+            throw new Problem(409, "name_taken", "A key has or had the name " + name);
+          }
+          if (KeyTable.live(tx.sql()).size() >= KeyTable.MOST_LIVE) {
+            throw new Problem(
+                409, "too_many_keys", KeyTable.MOST_LIVE + " keys are live; revoke one first");
+          }
+          KeyTable.add(tx, new KeyTable.Key(name, role, NamedKeys.sha256(secret), tx.now(), null));
+          call.log(tx, "key.create", "key:" + name, Map.of("role", role));
+          return tx.now();
+        });
     keys.refresh();
     return Reply.json(201, new Made(name, role, secret, createdAt));
   }
@@ -101,13 +99,12 @@ record KeyRoutes(Desk desk, NamedKeys keys) implements Routes {
   private Reply revoke(Call call) {
     String name = call.id("name", Limits.ID_BYTES);
     boolean known =
-        desk.write(
-            tx -> {
-              if (KeyTable.revoke(tx, name)) {
-                call.log(tx, "key.revoke", "key:" + name, Map.of());
-              }
-              return KeyTable.find(tx.sql(), name).isPresent();
-            });
+        desk.write(tx -> {
+          if (KeyTable.revoke(tx, name)) {
+            call.log(tx, "key.revoke", "key:" + name, Map.of());
+          }
+          return KeyTable.find(tx.sql(), name).isPresent();
+        });
     if (!known) {
       throw Problem.notFound("No named key is called so");
     }

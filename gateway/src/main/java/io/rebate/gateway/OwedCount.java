@@ -43,7 +43,7 @@ final class OwedCount implements AutoCloseable {
       return new Latest(
           Uninterruptibles.getUninterruptibly(
               current(), PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
-    } catch (TimeoutException e) {
+    } catch (TimeoutException _) {
       return new Latest(last);
     } catch (ExecutionException e) {
       throw new CompletionException(e.getCause());

@@ -86,12 +86,11 @@ record ProductRoutes(Desk desk) implements Routes {
     Listing listing = call.read(Listing.class);
     Call.repeatsPath("itemId", listing.itemId(), itemId);
     Product stored =
-        desk.write(
-            tx -> {
-              Catalogue.put(tx, network, List.of(listing.product(itemId)));
-              call.log(tx, "product.put", "product:" + network + ":" + itemId, listing);
-              return Catalogue.find(tx.sql(), network, itemId).orElseThrow();
-            });
+        desk.write(tx -> {
+          Catalogue.put(tx, network, List.of(listing.product(itemId)));
+          call.log(tx, "product.put", "product:" + network + ":" + itemId, listing);
+          return Catalogue.find(tx.sql(), network, itemId).orElseThrow();
+        });
     return Reply.ok(Listing.of(stored));
   }
 
@@ -112,11 +111,10 @@ record ProductRoutes(Desk desk) implements Routes {
       }
       products.add(listing.product(itemId));
     }
-    return desk.write(
-        tx -> {
-          var receipt = new Receipt(products.size(), Catalogue.put(tx, network, products));
-          call.log(tx, "products.put", "products:" + network, receipt);
-          return Reply.ok(receipt);
-        });
+    return desk.write(tx -> {
+      var receipt = new Receipt(products.size(), Catalogue.put(tx, network, products));
+      call.log(tx, "products.put", "products:" + network, receipt);
+      return Reply.ok(receipt);
+    });
   }
 }

@@ -83,7 +83,7 @@ final class Pulse {
   private @Nullable Long orders(LocalDate since) {
     try {
       return jdbi.withHandle(sql -> TotalsTable.ordersSince(sql, since));
-    } catch (JdbiException e) {
+    } catch (JdbiException _) {
       return null;
     }
   }
@@ -91,7 +91,7 @@ final class Pulse {
   private @Nullable Reading reading() {
     try {
       return query.read();
-    } catch (Problem away) {
+    } catch (Problem _) {
       return null;
     }
   }
@@ -110,10 +110,8 @@ final class Pulse {
     }
     Map<String, Double> rates = new TreeMap<>();
     now.answersByTier()
-        .forEach(
-            (tier, count) ->
-                rates.put(
-                    tier, rate(count - before.answersByTier().getOrDefault(tier, 0.0), seconds)));
+        .forEach((tier, count) ->
+            rates.put(tier, rate(count - before.answersByTier().getOrDefault(tier, 0.0), seconds)));
     return rates;
   }
 

@@ -123,7 +123,7 @@ final class QueryNode implements Routes {
   private HttpResponse<byte[]> send(HttpRequest.Builder request) {
     try {
       return http.send(request.build());
-    } catch (IOException e) {
+    } catch (IOException _) {
       throw Problem.unavailable("query-api does not answer");
     }
   }

@@ -82,7 +82,7 @@ final class Replay {
     }
     if (rows.stream().noneMatch(Row.Accepted.class::isInstance)
         && !rows.isEmpty()
-        && rows.get(0) instanceof Row.Refused first) {
+        && rows.getFirst() instanceof Row.Refused first) {
       return first.reason();
     }
     receipts.add(intake.send(network, rows, now));

@@ -116,7 +116,7 @@ record ReportRoutes(Jdbi jdbi, OwedCount owed) implements Routes {
     }
     try {
       return LocalDate.parse(text);
-    } catch (DateTimeParseException e) {
+    } catch (DateTimeParseException _) {
       throw refusal;
     }
   }

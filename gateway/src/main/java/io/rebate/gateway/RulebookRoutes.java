@@ -1,7 +1,6 @@
 package io.rebate.gateway;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.rebate.core.format.Networks;
 import io.rebate.core.rulebook.Channels;
 import io.rebate.core.rulebook.Match;
@@ -24,6 +23,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** Reads any version of the rulebook, and publishes the next. The ETag is the version's number. */
 record RulebookRoutes(Desk desk) implements Routes {
@@ -64,11 +64,10 @@ record RulebookRoutes(Desk desk) implements Routes {
   }
 
   private Reply get() {
-    return desk.read(
-        sql -> {
-          Version newest = Rulebooks.newest(sql);
-          return reply(desk.books().rulebooks().index(sql, newest.number()).rulebook(), newest);
-        });
+    return desk.read(sql -> {
+      Version newest = Rulebooks.newest(sql);
+      return reply(desk.books().rulebooks().index(sql, newest.number()).rulebook(), newest);
+    });
   }
 
   private Reply history(Call call) {
@@ -81,15 +80,12 @@ record RulebookRoutes(Desk desk) implements Routes {
 
   private Reply version(Call call) {
     long number = "0".equals(call.path().get("version")) ? 0 : call.number("version");
-    return desk.read(
-        sql ->
-            Rulebooks.history(sql, number, 1).stream()
-                .filter(version -> version.number() == number)
-                .findAny()
-                .map(
-                    version ->
-                        reply(desk.books().rulebooks().index(sql, number).rulebook(), version))
-                .orElseThrow(() -> Problem.notFound("There is no version " + number)));
+    return desk.read(sql ->
+        Rulebooks.history(sql, number, 1).stream()
+            .filter(version -> version.number() == number)
+            .findAny()
+            .map(version -> reply(desk.books().rulebooks().index(sql, number).rulebook(), version))
+            .orElseThrow(() -> Problem.notFound("There is no version " + number)));
   }
 
   private static Reply check(Call call) {
@@ -102,24 +98,22 @@ record RulebookRoutes(Desk desk) implements Routes {
     Document document = call.read(Document.class);
     Rulebook rulebook = checked(document, call.networks());
     Rulebooks.Outcome outcome =
-        desk.write(
-            tx -> {
-              Rulebooks.Outcome made =
-                  Rulebooks.publish(tx, rulebook, document.effectiveFrom(), expected);
-              if (made instanceof Rulebooks.Published published) {
-                Version version = published.version();
-                call.log(
-                    tx, "rulebook.publish", "rulebook:" + version.number(), Listed.of(version));
-              }
-              return made;
-            });
-    if (outcome instanceof Rulebooks.Published published) {
-      return reply(published.rulebook(), published.version());
-    }
-    if (outcome instanceof Rulebooks.Stale) {
-      throw stale();
-    }
-    throw Call.invalidField("effectiveFrom is in the future; schedule with a rule's from instead");
+        desk.write(tx -> {
+          Rulebooks.Outcome made =
+              Rulebooks.publish(tx, rulebook, document.effectiveFrom(), expected);
+          if (made instanceof Rulebooks.Published published) {
+            Version version = published.version();
+            call.log(tx, "rulebook.publish", "rulebook:" + version.number(), Listed.of(version));
+          }
+          return made;
+        });
+    return switch (outcome) {
+      case Rulebooks.Published published -> reply(published.rulebook(), published.version());
+      case Rulebooks.Stale _ -> throw stale();
+      case Rulebooks.InTheFuture _ ->
+          throw Call.invalidField(
+              "effectiveFrom is in the future; schedule with a rule's from instead");
+    };
   }
 
   static Rulebook checked(Document document, Networks networks) {

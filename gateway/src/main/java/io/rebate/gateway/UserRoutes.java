@@ -2,7 +2,6 @@ package io.rebate.gateway;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.Check;
 import io.rebate.core.Limits;
 import io.rebate.gateway.api.Call;
@@ -15,6 +14,7 @@ import io.rebate.store.desk.Users.Profile;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** A user's level, and whether the user is blocked. */
 record UserRoutes(Desk desk) implements Routes {
@@ -30,14 +30,14 @@ record UserRoutes(Desk desk) implements Routes {
   record Edit(@Nullable Long userId, @Nullable JsonNode level, @Nullable Boolean blocked) {
     Edit {
       if (level != null && !level.isNull()) {
-        checkArgument(level.isTextual() || level.isIntegralNumber(), "level must be text or null");
-        Check.id("level", level.asText(), Limits.ID_BYTES);
+        checkArgument(level.isString() || level.isIntegralNumber(), "level must be text or null");
+        Check.id("level", level.asString(), Limits.ID_BYTES);
       }
     }
 
     Profile applyTo(Profile before) {
       return new Profile(
-          level == null ? before.level() : level.asText(null),
+          level == null ? before.level() : level.asString(null),
           blocked == null ? before.blocked() : blocked);
     }
   }
@@ -60,12 +60,11 @@ record UserRoutes(Desk desk) implements Routes {
     Call.repeatsPath("userId", edit.userId(), userId);
     return reply(
         userId,
-        desk.write(
-            tx -> {
-              Profile edited = Users.update(tx, userId, edit::applyTo);
-              call.log(tx, "user.edit", "user:" + userId, edited);
-              return edited;
-            }));
+        desk.write(tx -> {
+          Profile edited = Users.update(tx, userId, edit::applyTo);
+          call.log(tx, "user.edit", "user:" + userId, edited);
+          return edited;
+        }));
   }
 
   private static Reply reply(long userId, Profile profile) {

@@ -99,17 +99,15 @@ record WithdrawalRoutes(Desk desk) implements Routes {
     Request body = call.read(Request.class);
     var request = new Withdrawal.Request(userId, key, body.amountFen(), body.payee());
     Withdrawal made =
-        desk.write(
-            tx -> {
-              Withdrawals.Outcome outcome = Withdrawals.request(tx, request);
-              if (outcome instanceof Withdrawals.Refused refused) {
-                Refusal why = refused.why();
-                int status = why == Refusal.IDEMPOTENCY_KEY_REUSED ? 409 : 422;
-                throw new Problem(status, lower(why), why.explanation());
-              }
-              return logged(
-                  call, tx, "request", (Withdrawals.Done) outcome, new Remarks(null, null));
-            });
+        desk.write(tx -> {
+          Withdrawals.Outcome outcome = Withdrawals.request(tx, request);
+          if (outcome instanceof Withdrawals.Refused refused) {
+            Refusal why = refused.why();
+            int status = why == Refusal.IDEMPOTENCY_KEY_REUSED ? 409 : 422;
+            throw new Problem(status, lower(why), why.explanation());
+          }
+          return logged(call, tx, "request", (Withdrawals.Done) outcome, new Remarks(null, null));
+        });
     return Reply.json(
         201,
         new Receipt(
@@ -148,17 +146,15 @@ record WithdrawalRoutes(Desk desk) implements Routes {
 
   private WithdrawalView take(Call call, long id, Step step, Remarks remarks) {
     Withdrawal after =
-        desk.write(
-            tx -> {
-              Withdrawals.Outcome outcome =
-                  Withdrawals.take(
-                      tx, find(tx.sql(), id), step, remarks.reference(), remarks.reason());
-              if (outcome instanceof Withdrawals.Refused refused) {
-                String now = "; the withdrawal is " + lower(find(tx.sql(), id).status());
-                throw new Problem(409, lower(refused.why()), refused.why().explanation() + now);
-              }
-              return logged(call, tx, lower(step), (Withdrawals.Done) outcome, remarks);
-            });
+        desk.write(tx -> {
+          Withdrawals.Outcome outcome =
+              Withdrawals.take(tx, find(tx.sql(), id), step, remarks.reference(), remarks.reason());
+          if (outcome instanceof Withdrawals.Refused refused) {
+            String now = "; the withdrawal is " + lower(find(tx.sql(), id).status());
+            throw new Problem(409, lower(refused.why()), refused.why().explanation() + now);
+          }
+          return logged(call, tx, lower(step), (Withdrawals.Done) outcome, remarks);
+        });
     return WithdrawalView.of(after, call.caller());
   }
 

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.auth0.jwt.JWT;
 import com.auth0.jwt.algorithms.Algorithm;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.gateway.TestGateway.Answer;
 import io.rebate.gateway.api.Route;
 import io.rebate.service.auth.Role;
@@ -26,6 +25,7 @@ import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class AccessTest {
   @AutoClose private static final TestGateway api = new TestGateway();
@@ -42,7 +42,7 @@ class AccessTest {
     assertThat(documentedRoles()).isEqualTo(served);
     assertThat(api.call(null, "GET", "/openapi.json", "").expect(200)).isEqualTo(OpenApi.DOCUMENT);
     for (JsonNode reference : OpenApi.DOCUMENT.findValues("$ref")) {
-      assertThat(OpenApi.DOCUMENT.at(reference.asText().substring(1)))
+      assertThat(OpenApi.DOCUMENT.at(reference.asString().substring(1)))
           .as("%s", reference)
           .isNotEmpty();
     }
@@ -72,28 +72,26 @@ class AccessTest {
     String expired = token.withExpiresAt(Instant.now().minusSeconds(5)).sign(signed);
 
     documentedRoles()
-        .forEach(
-            (route, roles) -> {
-              String method = route.substring(0, route.indexOf(' '));
-              String path = route.substring(method.length() + 1).replaceAll("\\{\\w+}", "7");
-              api.call(null, method, path, "").expectProblem(401, "unauthorized");
-              api.call(ADMIN + "x", method, path, "").expectProblem(401, "unauthorized");
-              api.call(unsigned, method, path, "").expectProblem(401, "unauthorized");
-              api.call(forged, method, path, "").expectProblem(401, "unauthorized");
-              api.call(stranger, method, path, "").expectProblem(403, "forbidden");
-              api.call(expired, method, path, "").expectProblem(401, "token_expired");
-              keys.forEach(
-                  (role, key) -> {
-                    Answer answer = api.call(key, method, path, "");
-                    if (roles.contains(role) && answer.status() == 503) {
-                      answer.expectProblem(503, "unavailable", "The gateway has no");
-                    } else if (roles.contains(role)) {
-                      assertThat(answer.status()).as("%s %s", role, route).isIn(200, 400, 404);
-                    } else {
-                      answer.expectProblem(403, "forbidden");
-                    }
-                  });
-            });
+        .forEach((route, roles) -> {
+          String method = route.substring(0, route.indexOf(' '));
+          String path = route.substring(method.length() + 1).replaceAll("\\{\\w+}", "7");
+          api.call(null, method, path, "").expectProblem(401, "unauthorized");
+          api.call(ADMIN + "x", method, path, "").expectProblem(401, "unauthorized");
+          api.call(unsigned, method, path, "").expectProblem(401, "unauthorized");
+          api.call(forged, method, path, "").expectProblem(401, "unauthorized");
+          api.call(stranger, method, path, "").expectProblem(403, "forbidden");
+          api.call(expired, method, path, "").expectProblem(401, "token_expired");
+          keys.forEach((role, key) -> {
+            Answer answer = api.call(key, method, path, "");
+            if (roles.contains(role) && answer.status() == 503) {
+              answer.expectProblem(503, "unavailable", "The gateway has no");
+            } else if (roles.contains(role)) {
+              assertThat(answer.status()).as("%s %s", role, route).isIn(200, 400, 404);
+            } else {
+              answer.expectProblem(403, "forbidden");
+            }
+          });
+        });
   }
 
   @Test
@@ -101,13 +99,12 @@ class AccessTest {
     try (var own = new Database(api.gatewaysUrl, 1, Duration.ofSeconds(20));
         Handle sql = own.jdbi().open()) {
       Map.of("ledger", "id", "actions", "id", "rulebooks", "version", "adjustments", "user_id")
-          .forEach(
-              (table, key) -> {
-                assertThatThrownBy(() -> sql.execute("UPDATE %s SET %s = 1".formatted(table, key)))
-                    .hasMessageContaining("UPDATE command denied");
-                assertThatThrownBy(() -> sql.execute("DELETE FROM " + table))
-                    .hasMessageContaining("DELETE command denied");
-              });
+          .forEach((table, key) -> {
+            assertThatThrownBy(() -> sql.execute("UPDATE %s SET %s = 1".formatted(table, key)))
+                .hasMessageContaining("UPDATE command denied");
+            assertThatThrownBy(() -> sql.execute("DELETE FROM " + table))
+                .hasMessageContaining("DELETE command denied");
+          });
       // As the dry run of an import does.
       sql.execute("CREATE TEMPORARY TABLE rehearsed LIKE imported");
     }
@@ -155,8 +152,8 @@ class AccessTest {
         for (JsonNode choice : operation.getValue().path("security")) {
           String route = operation.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey();
           routes
-              .computeIfAbsent(route, unused -> new HashSet<>())
-              .add(Role.valueOf(choice.at("/bearer/0").asText().toUpperCase(Locale.ROOT)));
+              .computeIfAbsent(route, _ -> new HashSet<>())
+              .add(Role.valueOf(choice.at("/bearer/0").asString().toUpperCase(Locale.ROOT)));
         }
       }
     }

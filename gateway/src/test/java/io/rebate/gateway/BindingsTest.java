@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.format.PayloadException;
 import io.rebate.store.booking.Bindings;
 import io.rebate.store.booking.Books;
@@ -17,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class BindingsTest {
   @AutoClose private static final TestGateway api = new TestGateway();
@@ -38,7 +38,7 @@ class BindingsTest {
     api.call(APP, "DELETE", path, "").expectProblem(404, "not_found");
     api.put(path, "{'userId':'8','from':'2020-01-01T00:00:00Z'}")
         .expectProblem(409, "tag_taken", "until");
-    assertThat(api.put(path, "{'userId':'8'}").expect(200).get("from").asText())
+    assertThat(api.put(path, "{'userId':'8'}").expect(200).get("from").asString())
         .isGreaterThan("2025");
   }
 
@@ -46,13 +46,10 @@ class BindingsTest {
   void ofManyUsersWhoRaceForATagOneWins() {
     var attempts =
         IntStream.rangeClosed(1, 12)
-            .mapToObj(
-                user ->
-                    CompletableFuture.supplyAsync(
-                        () ->
-                            api.put("/v1/bindings/native/raced", "{'userId':" + user + "}")
-                                .status(),
-                        task -> new Thread(task).start()))
+            .mapToObj(user ->
+                CompletableFuture.supplyAsync(
+                    () -> api.put("/v1/bindings/native/raced", "{'userId':" + user + "}").status(),
+                    task -> new Thread(task).start()))
             .toList();
 
     assertThat(attempts.stream().map(CompletableFuture::join).toList())
@@ -68,7 +65,7 @@ class BindingsTest {
     api.book(order("A1", "'tag':'early',"));
     JsonNode unowned = api.get("/v1/orders/native/A1").expect(200);
     assertThat(unowned.get("userId").isNull()).isTrue();
-    assertThat(unowned.get("waitingFor").asText()).isEqualTo("owner");
+    assertThat(unowned.get("waitingFor").asString()).isEqualTo("owner");
 
     api.put("/v1/bindings/native/early", "{'userId':'21'}").expect(200);
 
@@ -82,14 +79,13 @@ class BindingsTest {
                 "/terms/ruleId",
                 "/refunds/0/refundId",
                 "/entries/0/amountFen"))
-        .map(field -> owned.at(field).asText())
+        .map(field -> owned.at(field).asString())
         .containsExactly("21", "settled", "800", "480", "all", "R1", "480");
     await()
-        .untilAsserted(
-            () ->
-                assertThat(api.invalidations())
-                    .flatMap(i -> i.accounts())
-                    .anyMatch(a -> a.userId() == 21));
+        .untilAsserted(() ->
+            assertThat(api.invalidations())
+                .flatMap(i -> i.accounts())
+                .anyMatch(a -> a.userId() == 21));
   }
 
   @Test

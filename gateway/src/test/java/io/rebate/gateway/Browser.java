@@ -72,21 +72,17 @@ final class Browser implements AutoCloseable {
   }
 
   void click(String selector) {
-    eventually(
-        () -> {
-          var element = driver.findElement(By.cssSelector(selector));
-          assertThat(element.isEnabled()).as("%s is enabled", selector).isTrue();
-          element.click();
-        });
+    eventually(() -> {
+      var element = driver.findElement(By.cssSelector(selector));
+      assertThat(element.isEnabled()).as("%s is enabled", selector).isTrue();
+      element.click();
+    });
   }
 
   /** Replaces what the field holds. */
   void type(String selector, String text) {
-    eventually(
-        () ->
-            driver
-                .findElement(By.cssSelector(selector))
-                .sendKeys(Keys.chord(Keys.CONTROL, "a"), text));
+    eventually(() ->
+        driver.findElement(By.cssSelector(selector)).sendKeys(Keys.chord(Keys.CONTROL, "a"), text));
   }
 
   void sees(String selector, String... texts) {

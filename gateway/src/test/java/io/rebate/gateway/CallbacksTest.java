@@ -6,7 +6,6 @@ import static io.rebate.gateway.TestGateway.json;
 import static io.rebate.gateway.TestGateway.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.format.Network;
 import io.rebate.core.format.Payload;
 import io.rebate.core.format.PayloadException;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class CallbacksTest {
   private static final String PATH = "/v1/callbacks/native";
@@ -58,7 +58,7 @@ class CallbacksTest {
         reasons.add(refused.reason());
       }
     }
-    assertThat(reasons).as("seed %s", seed).isEqualTo(receipt.findValuesAsText("reason"));
+    assertThat(reasons).as("seed %s", seed).isEqualTo(receipt.findValuesAsString("reason"));
   }
 
   @Test

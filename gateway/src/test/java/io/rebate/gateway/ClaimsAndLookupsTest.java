@@ -5,7 +5,6 @@ import static io.rebate.gateway.TestGateway.json;
 import static io.rebate.gateway.TestGateway.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.format.PayloadException;
 import io.rebate.gateway.TestGateway.Answer;
 import io.rebate.store.audit.Audit;
@@ -14,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class ClaimsAndLookupsTest {
   @AutoClose private static final TestGateway api = new TestGateway();
@@ -35,7 +35,7 @@ class ClaimsAndLookupsTest {
     List<Integer> statuses = answers.stream().map(Answer::status).toList();
     assertThat(statuses).containsOnlyOnce(200).containsOnly(200, 409);
     long winner = 100L + statuses.indexOf(200);
-    assertThat(answers.get(statuses.indexOf(200)).json().findValuesAsText("rebateFen"))
+    assertThat(answers.get(statuses.indexOf(200)).json().findValuesAsString("rebateFen"))
         .containsExactly("500", "500");
     api.book(order("a3", "'parentId':'A',"));
     for (int repeat = 0; repeat < 4; repeat++) {
@@ -57,10 +57,8 @@ class ClaimsAndLookupsTest {
 
     api.database
         .jdbi()
-        .useHandle(
-            sql ->
-                sql.execute(
-                    "UPDATE claim_attempts SET day = day - INTERVAL 1 DAY WHERE user_id = 2"));
+        .useHandle(sql ->
+            sql.execute("UPDATE claim_attempts SET day = day - INTERVAL 1 DAY WHERE user_id = 2"));
     api.put("/v1/users/2", "{'blocked':true}");
     claim(2, "b2").expectProblem(422, "user_blocked");
     api.put("/v1/users/2", "{'blocked':false}");
@@ -72,10 +70,9 @@ class ClaimsAndLookupsTest {
     api.book(order("c1", "'tag':'early',"));
     api.database
         .jdbi()
-        .useHandle(
-            sql ->
-                sql.execute(
-                    "INSERT INTO bindings (network, tag, span, valid_from, user_id) VALUES ('native', 'early', 0, 0, 3)"));
+        .useHandle(sql ->
+            sql.execute(
+                "INSERT INTO bindings (network, tag, span, valid_from, user_id) VALUES ('native', 'early', 0, 0, 3)"));
 
     claim(4, "c1").expectProblem(409, "order_taken");
   }
@@ -132,8 +129,8 @@ class ClaimsAndLookupsTest {
     List<String> values = new ArrayList<>();
     for (String cursor = ""; cursor != null; ) {
       JsonNode page = api.get(path + "limit=1&cursor=" + cursor).expect(200);
-      page.get("items").forEach(item -> values.add(item.get(field).asText()));
-      cursor = page.get("next").textValue();
+      page.get("items").forEach(item -> values.add(item.get(field).asString()));
+      cursor = page.get("next").stringValue();
     }
     return values;
   }

@@ -2,7 +2,6 @@ package io.rebate.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import io.rebate.core.money.Entry;
 import io.rebate.core.money.Waiting;
@@ -23,6 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class ConsoleFilesTest {
   private static final Path CONSOLE = Path.of("src/main/resources/io/rebate/gateway/console");
@@ -80,12 +80,11 @@ class ConsoleFilesTest {
             "entry", Entry.Kind.values(),
             "account", Entry.Account.values(),
             "role", Role.values())
-        .forEach(
-            (section, values) -> {
-              for (Enum<?> value : values) {
-                assertThat(keys).contains(section + "." + value.name().toLowerCase(Locale.ROOT));
-              }
-            });
+        .forEach((section, values) -> {
+          for (Enum<?> value : values) {
+            assertThat(keys).contains(section + "." + value.name().toLowerCase(Locale.ROOT));
+          }
+        });
   }
 
   private static Map<String, Set<String>> holesByKey(String language) throws IOException {
@@ -95,8 +94,8 @@ class ConsoleFilesTest {
     for (var section : words.properties()) {
       for (var word : section.getValue().properties()) {
         String key = section.getKey() + "." + word.getKey();
-        assertThat(word.getValue().asText()).as(key).isNotBlank();
-        holes.put(key, found("\\{(\\w+)}", word.getValue().asText()));
+        assertThat(word.getValue().asString()).as(key).isNotBlank();
+        holes.put(key, found("\\{(\\w+)}", word.getValue().asString()));
       }
     }
     return holes;

@@ -5,7 +5,6 @@ import static io.rebate.gateway.TestGateway.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.gateway.TestGateway.Answer;
 import io.rebate.store.audit.Audit;
 import io.rebate.store.audit.Finding;
@@ -23,6 +22,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class CorrectionsApiTest {
   private static final String RICH = "{'rules':[{'id':'rich','shareBps':9000,'hold':'P1D'}]}";
@@ -40,7 +40,7 @@ class CorrectionsApiTest {
   @Test
   void settleWithdrawAllRefundTwiceAndEarnAgainIsOneDebtRepaidOnce() throws Exception {
     api.book(order("D1", "'userId':'1',"));
-    String id = withdraw(1, 600, "all").expect(201).get("id").asText();
+    String id = withdraw(1, 600, "all").expect(201).get("id").asString();
     api.post("/v1/withdrawals/" + id + "/approve", "").expect(200);
     api.post("/v1/withdrawals/" + id + "/pay", "").expect(200);
     api.post("/v1/withdrawals/" + id + "/paid", "{'reference':'r'}").expect(200);
@@ -77,12 +77,12 @@ class CorrectionsApiTest {
             "reprice",
             "{'userId':2,'ruleId':'%s','rulebookVersion':%d,'reason':'费率错了'}"
                 .formatted(
-                    api.get("/v1/orders/native/P").json().at("/terms/ruleId").asText(), version));
+                    api.get("/v1/orders/native/P").json().at("/terms/ruleId").asString(), version));
 
     for (JsonNode answer : List.of(tried, made.expect(200))) {
       assertThat(
               Stream.of("status", "orders", "rebateChangeFen", "marginChangeFen")
-                  .map(f -> answer.get(f).asText()))
+                  .map(f -> answer.get(f).asString()))
           .containsExactly("done", "1", "300", "-300");
     }
     assertThat(available(2)).isEqualTo(900);
@@ -122,10 +122,10 @@ class CorrectionsApiTest {
         await()
             .until(
                 () -> api.get("/v1/corrections/" + left.id()).json(),
-                c -> c.get("status").asText().equals("done"));
+                c -> c.get("status").asString().equals("done"));
     assertThat(done.get("movedFen").asLong()).isEqualTo(2100 * 600).isEqualTo(available(4));
     assertThat(available(3)).isZero();
-    assertThat(api.get("/v1/bindings/native/shop").json().get("userId").asText()).isEqualTo("4");
+    assertThat(api.get("/v1/bindings/native/shop").json().get("userId").asString()).isEqualTo("4");
   }
 
   @Test
@@ -164,8 +164,8 @@ class CorrectionsApiTest {
 
     api.put("/v1/controls", "{'paused':true,'reason':'odd commissions'}").expect(200);
     api.book(order("S2", "'userId':'7',"));
-    assertThat(withdraw(7, 600, "k").json().get("code").asText()).contains("paused");
-    assertThat(api.get("/v1/orders/native/S2").json().get("waitingFor").asText())
+    assertThat(withdraw(7, 600, "k").json().get("code").asString()).contains("paused");
+    assertThat(api.get("/v1/orders/native/S2").json().get("waitingFor").asString())
         .isEqualTo("pause");
     assertThat(api.get("/v1/controls").expect(200))
         .isEqualTo(json("{'paused':true,'importing':false,'cutover':null}"));
@@ -195,7 +195,8 @@ class CorrectionsApiTest {
   void aRefusalSaysWhyAndLeavesNothing(String kind, String fields, int status, String why) {
     long before = api.count("corrections");
 
-    assertThat(correct(kind, "{" + fields + ",'reason':'r'}").expect(status).get("detail").asText())
+    assertThat(
+            correct(kind, "{" + fields + ",'reason':'r'}").expect(status).get("detail").asString())
         .contains(why);
     assertThat(api.count("corrections")).isEqualTo(before);
   }

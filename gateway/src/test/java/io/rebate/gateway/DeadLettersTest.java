@@ -5,12 +5,12 @@ import static io.rebate.gateway.TestGateway.json;
 import static io.rebate.gateway.TestGateway.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class DeadLettersTest {
   private static final String PATH = "/v1/dead-letters";
@@ -34,12 +34,13 @@ class DeadLettersTest {
     JsonNode page = json("{'next':''}");
     while (!page.get("next").isNull()) {
       page =
-          api.get(PATH + "?network=native&limit=2&cursor=" + page.get("next").asText()).expect(200);
-      ids.addAll(page.findValuesAsText("id"));
+          api.get(PATH + "?network=native&limit=2&cursor=" + page.get("next").asString())
+              .expect(200);
+      ids.addAll(page.findValuesAsString("id"));
     }
 
     assertThat(ids).containsExactly("5", "4", "3", "2", "1");
-    assertThat(api.get(PATH).expect(200).at("/items/0/payload").asText()).isEqualTo("<html>");
+    assertThat(api.get(PATH).expect(200).at("/items/0/payload").asString()).isEqualTo("<html>");
     for (String query : List.of("limit=0", "limit=101", "cursor=eA", "cursor=*", "replayed=1")) {
       api.get(PATH + "?" + query).expectProblem(400, "invalid_parameter", query.substring(0, 5));
     }
@@ -48,7 +49,7 @@ class DeadLettersTest {
   @Test
   void aLetterThatWouldBeRefusedAgainStaysUntilItIsCorrected() {
     store(1, "native", BAD, false);
-    assertThat(api.post(PATH + "/1/replay", "").expect(202).at("/rejected/0/reason").asText())
+    assertThat(api.post(PATH + "/1/replay", "").expect(202).at("/rejected/0/reason").asString())
         .contains("userId");
     assertThat(sent()).isEmpty();
     assertThat(api.get(PATH).json().get("items")).hasSize(1);
@@ -88,7 +89,7 @@ class DeadLettersTest {
     JsonNode outcome = api.post(PATH + "/replay", "{}").expect(202);
 
     assertThat(outcome.get("replayed").asInt()).isEqualTo(128);
-    assertThat(outcome.findValuesAsText("id")).containsExactly("3", "2", "1");
+    assertThat(outcome.findValuesAsString("id")).containsExactly("3", "2", "1");
     assertThat(sent()).hasSize(130);
     assertThat(api.count("dead_letters WHERE replayed_at IS NULL")).isEqualTo(3);
   }
@@ -99,17 +100,17 @@ class DeadLettersTest {
     store(1, "pdd", BAD, false);
     api.database
         .jdbi()
-        .useHandle(
-            sql ->
-                sql.execute(
-                    "UPDATE dead_letters SET reason = IF(id = 1, '太长: 1', CONCAT('refused: ', id))"));
+        .useHandle(sql ->
+            sql.execute(
+                "UPDATE dead_letters SET reason = IF(id = 1, '太长: 1', CONCAT('refused: ', id))"));
 
-    assertThat(api.get(PATH + "/groups").expect(200).get("groups").findValuesAsText("letters"))
+    assertThat(api.get(PATH + "/groups").expect(200).get("groups").findValuesAsString("letters"))
         .containsExactly("2", "1", "1");
-    assertThat(api.get(PATH + "?network=native&reason=refused").expect(200).findValuesAsText("id"))
+    assertThat(
+            api.get(PATH + "?network=native&reason=refused").expect(200).findValuesAsString("id"))
         .containsExactly("3", "2");
     api.post(PATH + "/replay", "{'network':'native','reason':'太长'}").expect(202);
-    assertThat(api.get(PATH).expect(200).findValuesAsText("id")).containsExactly("4", "3", "2");
+    assertThat(api.get(PATH).expect(200).findValuesAsString("id")).containsExactly("4", "3", "2");
   }
 
   private List<byte[]> sent() {
@@ -124,11 +125,10 @@ class DeadLettersTest {
         """;
     api.database
         .jdbi()
-        .useTransaction(
-            sql -> {
-              for (int i = 0; i < copies; i++) {
-                sql.execute(insert, network, bytes(payload), truncated);
-              }
-            });
+        .useTransaction(sql -> {
+          for (int i = 0; i < copies; i++) {
+            sql.execute(insert, network, bytes(payload), truncated);
+          }
+        });
   }
 }

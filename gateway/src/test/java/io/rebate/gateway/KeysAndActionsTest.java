@@ -3,11 +3,11 @@ package io.rebate.gateway;
 import static io.rebate.gateway.TestGateway.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.gateway.TestGateway.Answer;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class KeysAndActionsTest {
   @AutoClose private static final TestGateway api = new TestGateway();
@@ -27,7 +27,7 @@ class KeysAndActionsTest {
     api.call(key, "GET", "/v1/me", "").expectProblem(401, "unauthorized");
     assertThat(api.get("/v1/keys").text()).contains("payout-worker").doesNotContain(key);
     Answer log = api.get("/v1/actions?subject=key:payout-worker");
-    assertThat(log.json().findValuesAsText("action")).containsExactly("key.revoke", "key.create");
+    assertThat(log.json().findValuesAsString("action")).containsExactly("key.revoke", "key.create");
     assertThat(log.text()).doesNotContain(key);
     for (String name : List.of("payout-worker", "admin")) {
       api.post("/v1/keys", "{'name':'" + name + "','role':'app'}").expectProblem(409, "name_taken");
@@ -49,7 +49,7 @@ class KeysAndActionsTest {
 
     JsonNode log = api.get("/v1/actions?actor=%E8%BF%90%E8%90%A5").expect(200);
 
-    assertThat(log.findValuesAsText("action"))
+    assertThat(log.findValuesAsString("action"))
         .containsExactly(
             "rulebook.publish",
             "products.put",

@@ -97,11 +97,10 @@ class LimitsTest {
       locker.execute("LOCK TABLES dead_letters WRITE");
       try (Socket stuck = begin(api, "GET /v1/dead-letters", "Accept: */*")) {
         await()
-            .until(
-                () ->
-                    api.count(
-                            "information_schema.processlist WHERE state LIKE 'Waiting for table%' AND info LIKE 'SELECT * FROM dead_letters%'")
-                        == 1);
+            .until(() ->
+                api.count(
+                        "information_schema.processlist WHERE state LIKE 'Waiting for table%' AND info LIKE 'SELECT * FROM dead_letters%'")
+                    == 1);
         try (Socket next = begin(api, "GET /v1/rulebook", "Accept: */*")) {
           for (int i = 0; i < 5; i++) {
             api.get("/v1/users/1").expect(200);
@@ -139,15 +138,13 @@ class LimitsTest {
       String reason = "{'amountFen':1,'reason':'%s'}";
       api.database
           .jdbi()
-          .useTransaction(
-              sql ->
-                  IntStream.range(0, KeyTable.MOST_LIVE)
-                      .forEach(
-                          i ->
-                              sql.execute(
-                                  "INSERT INTO named_keys VALUES (?, 'support', ?, 0, NULL)",
-                                  "k" + i,
-                                  "" + i)));
+          .useTransaction(sql ->
+              IntStream.range(0, KeyTable.MOST_LIVE)
+                  .forEach(i ->
+                      sql.execute(
+                          "INSERT INTO named_keys VALUES (?, 'support', ?, 0, NULL)",
+                          "k" + i,
+                          "" + i)));
 
       assertThat(List.of(head(rulebook), head(products))).allMatch(head -> head.contains(" 413 "));
       api.put("/v1/rulebook", "{'rules':[" + "null,".repeat(Rulebook.MAX_RULES) + "null]}")
@@ -183,7 +180,7 @@ class LimitsTest {
   private static boolean listens(TestGateway api) {
     try (var socket = new Socket(InetAddress.getLoopbackAddress(), api.gateway.port())) {
       return socket.isConnected();
-    } catch (IOException e) {
+    } catch (IOException _) {
       return false;
     }
   }
@@ -192,8 +189,10 @@ class LimitsTest {
   private static Socket begin(TestGateway api, String line, String headers) throws IOException {
     var socket = new Socket(InetAddress.getLoopbackAddress(), api.gateway.port());
     socket.setSoTimeout(20_000);
-    String head = "%s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n";
-    socket.getOutputStream().write(bytes(head.formatted(line, ADMIN, headers)));
+    String head =
+        "%s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n"
+            .formatted(line, ADMIN, headers);
+    socket.getOutputStream().write(bytes(head));
     return socket;
   }
 

@@ -3,12 +3,12 @@ package io.rebate.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.Resources;
 import io.rebate.gateway.TestGateway.Answer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Locale;
+import tools.jackson.databind.JsonNode;
 
 /** The gateway's OpenAPI document, to hold real answers against. */
 final class OpenApi {
@@ -45,7 +45,7 @@ final class OpenApi {
       return;
     }
     if (schema.has("$ref")) {
-      check(where, value, DOCUMENT.at(schema.get("$ref").asText().substring(1)));
+      check(where, value, DOCUMENT.at(schema.get("$ref").asString().substring(1)));
       return;
     }
     String type = value.isIntegralNumber() ? "integer" : value.getNodeType().name();
@@ -54,7 +54,7 @@ final class OpenApi {
       assertThat(schema.get("enum")).as(where).contains(value);
     }
     for (JsonNode name : schema.path("required")) {
-      assertThat(value.has(name.asText())).as("%s has %s", where, name).isTrue();
+      assertThat(value.has(name.asString())).as("%s has %s", where, name).isTrue();
     }
     if (value.isArray()) {
       value.forEach(item -> check(where + "[]", item, schema.path("items")));

@@ -3,7 +3,6 @@ package io.rebate.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.store.audit.Audit;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class OverviewTest {
   @Test
@@ -29,13 +29,13 @@ class OverviewTest {
       JsonNode attention = api.get("/v1/overview").expect(200).get("attention");
       JsonNode first = api.get("/v1/disputed-orders?limit=1").expect(200);
       JsonNode rest =
-          api.get("/v1/disputed-orders?cursor=" + first.get("next").asText()).expect(200);
+          api.get("/v1/disputed-orders?cursor=" + first.get("next").asString()).expect(200);
 
       assertThat(attention.get("longDisputes").asInt())
           .isEqualTo(Audit.run(api.database.jdbi(), finding -> {}).longDisputes())
           .isEqualTo(1);
-      assertThat(first.findValuesAsText("orderId")).containsExactly("old");
-      assertThat(rest.findValuesAsText("orderId")).containsExactly("refund-news");
+      assertThat(first.findValuesAsString("orderId")).containsExactly("old");
+      assertThat(rest.findValuesAsString("orderId")).containsExactly("refund-news");
     }
   }
 
@@ -50,14 +50,13 @@ class OverviewTest {
         api.get("/v1/reports/daily").expect(200);
         api.get("/v1/users/1/balance").expectProblem(503, "unavailable", "query-api");
 
-        assertThat(jobs.join().expect(200).get("problem").asText()).contains("no answer");
+        assertThat(jobs.join().expect(200).get("problem").asString()).contains("no answer");
         await()
-            .untilAsserted(
-                () -> {
-                  JsonNode attention = api.get("/v1/overview").expect(200).get("attention");
-                  assertThat(attention.get("flinkAway").asBoolean()).isTrue();
-                  assertThat(attention.get("queryApiAway").asBoolean()).isTrue();
-                });
+            .untilAsserted(() -> {
+              JsonNode attention = api.get("/v1/overview").expect(200).get("attention");
+              assertThat(attention.get("flinkAway").asBoolean()).isTrue();
+              assertThat(attention.get("queryApiAway").asBoolean()).isTrue();
+            });
       }
     }
   }

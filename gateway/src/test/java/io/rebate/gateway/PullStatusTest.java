@@ -2,13 +2,13 @@ package io.rebate.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.store.pull.Cursors;
 import io.rebate.store.pull.FeedId;
 import io.rebate.store.pull.Gap;
 import io.rebate.store.pull.Gaps;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class PullStatusTest {
   @Test
@@ -25,12 +25,12 @@ class PullStatusTest {
       gaps.add(gap);
 
       JsonNode status = api.get("/v1/pulls").expect(200);
-      String path = "/v1/pulls/gaps/" + status.at("/gaps/0/id").asText();
+      String path = "/v1/pulls/gaps/" + status.at("/gaps/0/id").asString();
       api.call(TestGateway.ADMIN, "DELETE", path, "").expect(204);
 
       assertThat(status.at("/feeds/0/puller").isNull()).isTrue();
-      assertThat(status.at("/feeds/0/pulledTo").asText()).isEqualTo(at.toString());
-      assertThat(status.at("/feeds/0/fault/message").asText()).hasSize(500);
+      assertThat(status.at("/feeds/0/pulledTo").asString()).isEqualTo(at.toString());
+      assertThat(status.at("/feeds/0/fault/message").asString()).hasSize(500);
       assertThat(api.count("actions WHERE action = 'gap.close'")).isEqualTo(1);
       assertThat(gaps.add(gap)).as("a closed gap is not raised again").isFalse();
     }

@@ -17,13 +17,11 @@ final class Race {
     var start = new CyclicBarrier(runners);
     try {
       return IntStream.range(0, runners)
-          .mapToObj(
-              i ->
-                  threads.submit(
-                      () -> {
-                        start.await();
-                        return call.apply(i);
-                      }))
+          .mapToObj(i ->
+              threads.submit(() -> {
+                start.await();
+                return call.apply(i);
+              }))
           .toList()
           .stream()
           .map(Futures::getUnchecked)

@@ -3,7 +3,6 @@ package io.rebate.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.gateway.TestGateway.Answer;
 import io.rebate.store.audit.Audit;
 import java.time.Duration;
@@ -15,6 +14,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class ReportsTest {
   private static final String NOVEMBER = "/v1/reports/daily?from=2024-11-01&to=2024-11-30";
@@ -29,7 +29,7 @@ class ReportsTest {
 
     JsonNode report = api.get(NOVEMBER).expect(200);
 
-    assertThat(report.get("rows").findValuesAsText("day"))
+    assertThat(report.get("rows").findValuesAsString("day"))
         .containsExactly("2024-11-10", "2024-11-11");
     assertThat(report.at("/total/marginFen").asLong()).isEqualTo(401 + 2);
     assertThat(api.get(NOVEMBER + "&network=pdd").expect(200).get("rows")).isEmpty();
@@ -91,12 +91,11 @@ class ReportsTest {
             "marginFen", "SUM(commission_fen - rebate_fen)" + earning,
             "clawbackFen", "SUM(amount_fen) FROM ledger WHERE kind = 'clawback'",
             "payoutFen", "SUM(withdrawn_fen) FROM accounts")
-        .forEach(
-            (field, query) ->
-                assertThat(total.get(field).asLong())
-                    .as("%s, seed %d", field, seed)
-                    .isPositive()
-                    .isEqualTo(select(query)));
+        .forEach((field, query) ->
+            assertThat(total.get(field).asLong())
+                .as("%s, seed %d", field, seed)
+                .isPositive()
+                .isEqualTo(select(query)));
     assertThat(owed.get("frozenFen").asLong()).isEqualTo(123);
     assertThat(owed.get("debtFen").asLong())
         .isEqualTo(-select("available_fen FROM accounts WHERE user_id = 3"));
@@ -115,8 +114,8 @@ class ReportsTest {
     Answer answer =
         api.post("/v1/withdrawals/approve", "{'ids':['%s','%s','7']}".formatted(first, second));
 
-    assertThat(answer.expect(200).get("done").findValuesAsText("id")).containsExactly(second);
-    assertThat(answer.json().get("refused").findValuesAsText("code"))
+    assertThat(answer.expect(200).get("done").findValuesAsString("id")).containsExactly(second);
+    assertThat(answer.json().get("refused").findValuesAsString("code"))
         .containsExactly("wrong_status", "not_found");
     assertThat(select("available_fen FROM accounts")).isEqualTo(400);
     assertThat(api.count("actions WHERE action = 'withdrawal.reject'")).isEqualTo(1);
@@ -135,7 +134,7 @@ class ReportsTest {
     return api.post("/v1/users/" + user + "/withdrawals", body, "Idempotency-Key", "w" + fen)
         .expect(201)
         .get("id")
-        .asText();
+        .asString();
   }
 
   private void pay(String id) {

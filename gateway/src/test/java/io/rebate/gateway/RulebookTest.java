@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.format.PayloadException;
 import io.rebate.core.rulebook.Channels;
 import io.rebate.gateway.TestGateway.Answer;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class RulebookTest {
   private static final String PATH = "/v1/rulebook";
@@ -33,8 +33,8 @@ class RulebookTest {
             .formatted(LAST);
 
     JsonNode published = api.put(PATH, first, "If-Match", starterTag).expect(200);
-    assertThat(published.get("inForceFrom").asText()).isEqualTo("1970-01-01T00:00:00Z");
-    assertThat(published.at("/rules/1/hold").asText()).isEqualTo("P15D");
+    assertThat(published.get("inForceFrom").asString()).isEqualTo("1970-01-01T00:00:00Z");
+    assertThat(published.at("/rules/1/hold").asString()).isEqualTo("P15D");
     api.put(PATH, first, "If-Match", starterTag).expectProblem(412, "stale_rulebook");
     api.put(PATH, first, "If-Match", "nonsense").expectProblem(412, "stale_rulebook");
     Answer read = api.get(PATH);
@@ -50,11 +50,8 @@ class RulebookTest {
     assertThat(api.get("/v1/orders/native/old").expect(200).get("rebateFen").asInt())
         .isEqualTo(790);
     await()
-        .untilAsserted(
-            () ->
-                assertThat(api.invalidations())
-                    .map(i -> i.rulebookVersion())
-                    .containsExactly(1L, 2L));
+        .untilAsserted(() ->
+            assertThat(api.invalidations()).map(i -> i.rulebookVersion()).containsExactly(1L, 2L));
   }
 
   @Test
@@ -85,10 +82,8 @@ class RulebookTest {
                 "match.network",
             "{'rules':[{'id':'a','match':{'level':'1'},'shareBps':1,'hold':'P1D'}]}", "last rule",
             "{'rules':[LAST],'effectiveFrom':'2999-01-01T00:00:00Z'}", "effectiveFrom")
-        .forEach(
-            (body, named) ->
-                api.put(PATH, body.replace("LAST", LAST))
-                    .expectProblem(422, "invalid_field", named));
+        .forEach((body, named) ->
+            api.put(PATH, body.replace("LAST", LAST)).expectProblem(422, "invalid_field", named));
     String half = "[" + "1,".repeat(Channels.MOST / 2 - 1) + "1]";
     // Neither is read to its end, or it would be refused for being cut short.
     api.put(PATH, "{'channelGroups':{'a':" + half + ",'b':" + half)

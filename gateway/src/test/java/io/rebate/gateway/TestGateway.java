@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.Json;
 import io.rebate.core.format.Networks;
 import io.rebate.core.format.PayloadException;
@@ -17,8 +16,6 @@ import io.rebate.service.settings.Settings;
 import io.rebate.store.Database;
 import io.rebate.store.Migrations;
 import io.rebate.store.booking.Books;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
@@ -34,6 +31,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import tools.jackson.databind.JsonNode;
 
 /** A gateway with a schema and topics of its own, and a client for it. JSON here has ' for ". */
 final class TestGateway implements AutoCloseable {
@@ -63,10 +61,10 @@ final class TestGateway implements AutoCloseable {
     }
 
     void expectProblem(int expected, String code, String... details) {
-      assertThat(expect(expected).path("code").asText()).as(text).isEqualTo(code);
+      assertThat(expect(expected).path("code").asString()).as(text).isEqualTo(code);
       assertThat(headers.firstValue("Content-Type")).contains("application/problem+json");
       for (String detail : details) {
-        assertThat(json().path("detail").asText()).contains(detail);
+        assertThat(json().path("detail").asString()).contains(detail);
       }
     }
   }
@@ -110,7 +108,7 @@ final class TestGateway implements AutoCloseable {
   /** Makes a named key, and returns it. */
   String newKey(String name, String role) {
     String request = "{'name':'%s','role':'%s'}".formatted(name, role);
-    return post("/v1/keys", request).expect(201).get("key").asText();
+    return post("/v1/keys", request).expect(201).get("key").asString();
   }
 
   Answer put(String path, String json, String... headers) {
@@ -181,11 +179,7 @@ final class TestGateway implements AutoCloseable {
   }
 
   static JsonNode parse(String text) {
-    try {
-      return Json.MAPPER.readTree(text);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Json.MAPPER.readTree(text);
   }
 
   @Override

@@ -14,14 +14,13 @@ class TurnsTest {
   void oneThatFailsHoldsUpNoOther() {
     Set<Long> left = new TreeSet<>(List.of(1L, 2L, 3L));
 
-    assertThatThrownBy(
-            () ->
-                Turns.untilDone(
-                    () -> List.copyOf(left),
-                    id -> {
-                      checkState(id != 1, "broken");
-                      left.remove(id);
-                    }))
+    assertThatThrownBy(() ->
+            Turns.untilDone(
+                () -> List.copyOf(left),
+                id -> {
+                  checkState(id != 1, "broken");
+                  left.remove(id);
+                }))
         .hasMessage("broken");
 
     assertThat(left).containsExactly(1L);

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.message.Invalidation.ProductChange;
 import io.rebate.gateway.TestGateway.Answer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class UsersAndProductsTest {
   private static final String TERMS = "'title':'毛衣','priceFen':12900,'commissionBps':500";
@@ -59,16 +59,15 @@ class UsersAndProductsTest {
     JsonNode changed =
         api.put(path, "{" + TERMS.replace("毛衣", "🧶".repeat(200)) + ",'shopId':77}").expect(200);
 
-    assertThat(changed.get("title").asText()).isEqualTo("🧶".repeat(120));
-    assertThat(changed.get("shopId").asText()).isEqualTo("77");
+    assertThat(changed.get("title").asString()).isEqualTo("🧶".repeat(120));
+    assertThat(changed.get("shopId").asString()).isEqualTo("77");
     await()
-        .untilAsserted(
-            () ->
-                assertThat(api.invalidations())
-                    .flatMap(i -> i.products())
-                    .filteredOn(p -> p.network().equals("pdd"))
-                    .containsExactly(
-                        new ProductChange("pdd", "8888", 1), new ProductChange("pdd", "8888", 2)));
+        .untilAsserted(() ->
+            assertThat(api.invalidations())
+                .flatMap(i -> i.products())
+                .filteredOn(p -> p.network().equals("pdd"))
+                .containsExactly(
+                    new ProductChange("pdd", "8888", 1), new ProductChange("pdd", "8888", 2)));
   }
 
   @Test

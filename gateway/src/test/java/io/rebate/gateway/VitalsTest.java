@@ -42,24 +42,22 @@ class VitalsTest {
     install
         .database
         .jdbi()
-        .useHandle(
-            sql -> {
-              sql.execute(
-                  "INSERT INTO due_orders SELECT "
-                      + Database.NOW
-                      + " - IF(order_id = 'late', 600000, 0), user_id, network, order_id FROM orders");
-              sql.execute("UPDATE outbox SET created_at = created_at - 900000");
-            });
+        .useHandle(sql -> {
+          sql.execute(
+              "INSERT INTO due_orders SELECT "
+                  + Database.NOW
+                  + " - IF(order_id = 'late', 600000, 0), user_id, network, order_id FROM orders");
+          sql.execute("UPDATE outbox SET created_at = created_at - 900000");
+        });
 
     try (var vitals =
         new Vitals(install.database.jdbi(), install.kafka, List.of("pdd", "native"), metrics)) {
       await()
           .atMost(Duration.ofSeconds(30))
-          .until(
-              () ->
-                  metrics.find("rebate.backlog.records").gauges().stream()
-                          .noneMatch(gauge -> Double.isNaN(gauge.value()))
-                      && !Double.isNaN(value("rebate.paused")));
+          .until(() ->
+              metrics.find("rebate.backlog.records").gauges().stream()
+                      .noneMatch(gauge -> Double.isNaN(gauge.value()))
+                  && !Double.isNaN(value("rebate.paused")));
     }
 
     assertThat(value("rebate.backlog.records", "network", "native")).isEqualTo(2);

@@ -5,7 +5,6 @@ import static io.rebate.gateway.TestGateway.json;
 import static io.rebate.gateway.TestGateway.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.ChinaTime;
 import io.rebate.core.format.PayloadException;
 import io.rebate.core.payout.Withdrawal;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Each test has users of its own. An order gives 600 fen. */
 class WithdrawalsTest {
@@ -42,7 +42,7 @@ class WithdrawalsTest {
   void aWithdrawalGoesThroughEachStepOnce() {
     earn(1, "a");
     JsonNode receipt = ask(1, "k", 500).expect(201);
-    String id = receipt.get("id").asText();
+    String id = receipt.get("id").asString();
     assertThat(receipt.get("accountVersion").asLong()).isEqualTo(2);
     assertAccount(1, 100, 500, 0);
 
@@ -68,7 +68,7 @@ class WithdrawalsTest {
     step(id, "returned").expect(200);
     assertAccount(1, 600, 0, 0);
     assertThat(api.count("ledger WHERE withdrawal_id = " + id)).isEqualTo(3);
-    assertThat(api.get("/v1/actions?subject=withdrawal:" + id).json().findValuesAsText("action"))
+    assertThat(api.get("/v1/actions?subject=withdrawal:" + id).json().findValuesAsString("action"))
         .map(action -> action.substring("withdrawal.".length()))
         .containsExactly("returned", "paid", "pay", "approve", "request");
   }
@@ -185,13 +185,13 @@ class WithdrawalsTest {
   void listsPageAndFilterAndMaskForThoseWhoDoNotPay() {
     earn(8, "a");
     String first = approved(8, 100);
-    String second = ask(8, "second", 200).expect(201).get("id").asText();
+    String second = ask(8, "second", 200).expect(201).get("id").asString();
     String path = "/v1/users/8/withdrawals";
 
     JsonNode page = api.get(path + "?limit=1").expect(200);
-    assertThat(page.findValuesAsText("id")).containsExactly(second);
+    assertThat(page.findValuesAsString("id")).containsExactly(second);
     assertThat(page.at("/items/0/payee")).isEqualTo(json(PAYEE));
-    assertThat(ids(path + "?cursor=" + page.get("next").asText())).containsExactly(first);
+    assertThat(ids(path + "?cursor=" + page.get("next").asString())).containsExactly(first);
     assertThat(ids("/v1/withdrawals?status=approved")).contains(first).doesNotContain(second);
     assertThat(ids(path + "?to=2025-01-01T00:00:00+08:00")).isEmpty();
     assertThat(ids(path + "?from=2025-01-01T00:00:00Z&to=9999-01-01T00:00:00Z")).hasSize(2);
@@ -212,7 +212,7 @@ class WithdrawalsTest {
         api.post("/v1/users/9/withdrawals", body, "Idempotency-Key", "k")
             .expect(201)
             .get("id")
-            .asText();
+            .asString();
     api.post("/v1/withdrawals/" + id + "/reject", "{'reason':'@A1\\n两行'}").expect(200);
 
     String csv = api.call(APP, "GET", "/v1/users/9/withdrawals", "", "Accept", "text/csv").text();
@@ -282,7 +282,7 @@ class WithdrawalsTest {
   }
 
   private static String approved(long user, long amount) {
-    String id = ask(user, "first", amount).expect(201).get("id").asText();
+    String id = ask(user, "first", amount).expect(201).get("id").asString();
     step(id, "approve").expect(200);
     return id;
   }
@@ -293,22 +293,19 @@ class WithdrawalsTest {
   }
 
   private static List<String> ids(String path) {
-    return api.get(path).expect(200).findValuesAsText("id");
+    return api.get(path).expect(200).findValuesAsString("id");
   }
 
   private static void assertAccount(long user, long available, long frozen, long withdrawn) {
     List<Long> stored =
         api.database
             .jdbi()
-            .withHandle(
-                sql ->
-                    sql.select(
-                            "SELECT available_fen, frozen_fen, withdrawn_fen FROM accounts WHERE user_id = ?",
-                            user)
-                        .map(
-                            (row, context) ->
-                                List.of(row.getLong(1), row.getLong(2), row.getLong(3)))
-                        .one());
+            .withHandle(sql ->
+                sql.select(
+                        "SELECT available_fen, frozen_fen, withdrawn_fen FROM accounts WHERE user_id = ?",
+                        user)
+                    .map((row, context) -> List.of(row.getLong(1), row.getLong(2), row.getLong(3)))
+                    .one());
     assertThat(stored).containsExactly(available, frozen, withdrawn);
   }
 

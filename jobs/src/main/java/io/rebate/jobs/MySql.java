@@ -20,7 +20,7 @@ record MySql(String url) implements Serializable {
   MySql {
     try {
       ConnectionUrl.getConnectionUrlInstance(url, null);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException _) {
       throw new IllegalArgumentException(
           "--mysql-url must be like jdbc:mysql://USER:PASSWORD@HOST:3306/SCHEMA, percent-encoded");
     }
@@ -49,16 +49,15 @@ record MySql(String url) implements Serializable {
     JdbcConnectionProvider provider =
         new SimpleJdbcConnectionProvider(options(Database.BOOKING_TIMEOUT));
     Jdbi jdbi =
-        Database.over(
-            () -> {
-              try {
-                return provider.isConnectionValid()
-                    ? provider.getOrEstablishConnection()
-                    : provider.reestablishConnection();
-              } catch (ClassNotFoundException e) {
-                throw new SQLException(e);
-              }
-            });
+        Database.over(() -> {
+          try {
+            return provider.isConnectionValid()
+                ? provider.getOrEstablishConnection()
+                : provider.reestablishConnection();
+          } catch (ClassNotFoundException e) {
+            throw new SQLException(e);
+          }
+        });
     return new Session(jdbi, provider);
   }
 

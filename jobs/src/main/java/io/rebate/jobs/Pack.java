@@ -40,7 +40,7 @@ final class Pack extends RichMapFunction<Facts, Parcel> {
     if (attribution.userId() != null) {
       return attribution.userId().hashCode();
     }
-    return (attribution.tags().isEmpty() ? event.key().orderId() : attribution.tags().get(0))
+    return (attribution.tags().isEmpty() ? event.key().orderId() : attribution.tags().getFirst())
         .hashCode();
   }
 }

@@ -73,15 +73,17 @@ final class ReadRows extends ProcessFunction<Received, Facts> {
       refuseWhole(context, tally, record, String.valueOf(e.getMessage()));
       return;
     }
-    if (rows.size() == 1 && rows.get(0) instanceof Row.Accepted) {
+    if (rows.size() == 1 && rows.getFirst() instanceof Row.Accepted) {
       recent.add(digest);
     }
     for (int i = 0; i < rows.size(); i++) {
-      if (rows.get(i) instanceof Row.Accepted accepted) {
-        tally.events().inc();
-        out.collect(accepted.facts());
-      } else if (rows.get(i) instanceof Row.Refused refused) {
-        refuse(context, tally, record, i, refused.reason(), refused.bytes());
+      switch (rows.get(i)) {
+        case Row.Accepted accepted -> {
+          tally.events().inc();
+          out.collect(accepted.facts());
+        }
+        case Row.Refused refused ->
+            refuse(context, tally, record, i, refused.reason(), refused.bytes());
       }
     }
   }

@@ -43,7 +43,7 @@ final class SweepDueOrders implements GeneratorFunction<Long, List<Due>> {
   @Override
   public List<Due> map(Long unused) throws InterruptedException {
     if (last == null) {
-      Thread.sleep(BETWEEN_PASSES.toMillis());
+      Thread.sleep(BETWEEN_PASSES);
     }
     List<Due> page =
         requireNonNull(session).jdbi().withHandle(sql -> DueOrders.page(sql, last, PAGE));

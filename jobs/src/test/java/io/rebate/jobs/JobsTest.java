@@ -89,12 +89,11 @@ class JobsTest {
     send(order("A", "confirmed", Instant.now().plusSeconds(1)).getBytes(UTF_8));
 
     SOON.until(install::balance, "0/75"::equals);
-    SOON.untilAsserted(
-        () ->
-            assertThat(
-                    install.select(
-                        "SELECT CONCAT_WS(' ', topic_offset, row_index, truncated) FROM dead_letters"))
-                .containsExactlyInAnyOrder("1 1 0", "2 0 0", "3 0 1"));
+    SOON.untilAsserted(() ->
+        assertThat(
+                install.select(
+                    "SELECT CONCAT_WS(' ', topic_offset, row_index, truncated) FROM dead_letters"))
+            .containsExactlyInAnyOrder("1 1 0", "2 0 0", "3 0 1"));
     assertThat(install.select("SELECT title FROM orders")).containsExactly("茶 🍵");
     assertInvalidationsMatchTheOutbox();
   }
@@ -194,17 +193,16 @@ class JobsTest {
   /** An idle source commits only when its poll of 10 s ends, so an empty page wakes it. */
   private void awaitCommitted(long offset) {
     try (Admin admin = Admin.create(kafka)) {
-      SOON.until(
-          () -> {
-            send("[]".getBytes(UTF_8));
-            return admin
-                .listConsumerGroupOffsets(topics.ordersGroup())
-                .partitionsToOffsetAndMetadata()
-                .get()
-                .values()
-                .stream()
-                .anyMatch(committed -> committed.offset() >= offset);
-          });
+      SOON.until(() -> {
+        send("[]".getBytes(UTF_8));
+        return admin
+            .listConsumerGroupOffsets(topics.ordersGroup())
+            .partitionsToOffsetAndMetadata()
+            .get()
+            .values()
+            .stream()
+            .anyMatch(committed -> committed.offset() >= offset);
+      });
     }
   }
 
@@ -214,15 +212,14 @@ class JobsTest {
       consumer.assign(List.of(new TopicPartition(topics.invalidations(), 0)));
       consumer.seekToBeginning(consumer.assignment());
       List<String> sent = new ArrayList<>();
-      SOON.untilAsserted(
-          () -> {
-            consumer
-                .poll(Duration.ofMillis(100))
-                .forEach(record -> sent.add("" + Invalidation.decode(record.value()).id()));
-            assertThat(sent)
-                .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(install.select("SELECT id FROM outbox"));
-          });
+      SOON.untilAsserted(() -> {
+        consumer
+            .poll(Duration.ofMillis(100))
+            .forEach(record -> sent.add("" + Invalidation.decode(record.value()).id()));
+        assertThat(sent)
+            .isNotEmpty()
+            .containsExactlyInAnyOrderElementsOf(install.select("SELECT id FROM outbox"));
+      });
     }
   }
 }

@@ -100,7 +100,7 @@ class StoredFormatsTest {
               order("paid", "confirmed", LONG_AGO.plusSeconds(1)),
               order("stub", "paid", LONG_AGO)));
       SOON.until(install::balance, "75/145"::equals);
-      var unused = stop(job);
+      var _ = stop(job);
 
       assertThat(install.select("SELECT order_id FROM orders"))
           .containsExactlyInAnyOrder("paid", "settled", "stub");
@@ -151,12 +151,11 @@ class StoredFormatsTest {
       SOON.until(install::balance, "100/75"::equals);
       Path savepoint = stop(job);
       new Books(install.database.jdbi())
-          .transact(
-              tx -> {
-                long next = tx.lockAccount(1).nextVersion();
-                WithdrawalTable.add(tx, List.of(Withdrawal.requested(WITHDRAWAL, tx.now(), next)));
-                return true;
-              });
+          .transact(tx -> {
+            long next = tx.lockAccount(1).nextVersion();
+            WithdrawalTable.add(tx, List.of(Withdrawal.requested(WITHDRAWAL, tx.now(), next)));
+            return true;
+          });
 
       Path stored = STORED.resolve(version);
       Folders.remove(stored);

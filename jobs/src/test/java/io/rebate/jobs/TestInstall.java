@@ -39,14 +39,16 @@ final class TestInstall implements AutoCloseable {
   /** An order of user 1 with 200 fen of commission. */
   static String order(String id, String status, Instant modifiedAt) {
     return """
-        {"orderId": "%s", "userId": "1", "title": "茶 🍵", "status": "%s", "paidFen": 900, \
-        "commissionFen": 200, "createdAt": "%s", "modifiedAt": "%s"}"""
+    {"orderId": "%s", "userId": "1", "title": "茶 🍵", "status": "%s", "paidFen": 900, \
+    "commissionFen": 200, "createdAt": "%s", "modifiedAt": "%s"}\
+    """
         .formatted(id, status, LONG_AGO, modifiedAt);
   }
 
   static String refund(String id, String refundId, String status) {
     return """
-        {"orderId": "%s", "refundId": "%s", "status": "%s", "commissionFen": 50, "modifiedAt": "%s"}"""
+    {"orderId": "%s", "refundId": "%s", "status": "%s", "commissionFen": 50, "modifiedAt": "%s"}\
+    """
         .formatted(id, refundId, status, LONG_AGO);
   }
 

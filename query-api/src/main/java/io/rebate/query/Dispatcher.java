@@ -84,13 +84,11 @@ record Dispatcher(
       finish(route, question, answer, false);
     } else {
       Timer.Sample wait = Timer.start();
-      answer.whenComplete(
-          (served, failure) ->
-              eventLoop.runOnContext(
-                  unused -> {
-                    finish(route, question, answer, System.currentTimeMillis() > deadlineMillis);
-                    wait.stop(route.waits);
-                  }));
+      answer.whenComplete((served, failure) ->
+          eventLoop.runOnContext(_ -> {
+            finish(route, question, answer, System.currentTimeMillis() > deadlineMillis);
+            wait.stop(route.waits);
+          }));
     }
   }
 

@@ -89,7 +89,7 @@ final class Route {
       return segment.indexOf('%') < 0
           ? segment
           : URLDecoder.decode(segment.replace("+", "%2B"), UTF_8);
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException _) {
       throw new Problem(400, "malformed_request", "The path has a broken percent escape");
     }
   }

@@ -95,6 +95,6 @@ class AccessTest {
   }
 
   private static String verdict(Reply reply) {
-    return reply.status() + " " + reply.json().path("code").asText();
+    return reply.status() + " " + reply.json().path("code").asString();
   }
 }

@@ -103,15 +103,14 @@ class FaultTest {
 
     try (Jedis admin = redis.connect()) {
       assertThat(admin.hget(rig.keys.balance(3), "version")).isEqualTo("1");
-      eventually(
-          () -> {
-            for (Node node : rig.nodes()) {
-              Reply reply = node.get("/v1/users/3/balance");
-              assertThat(reply.status() == 503 || reply.isStale() || reply.number("version") == 2)
-                  .isTrue();
-            }
-            return "2".equals(admin.hget(rig.keys.balance(3), "version"));
-          });
+      eventually(() -> {
+        for (Node node : rig.nodes()) {
+          Reply reply = node.get("/v1/users/3/balance");
+          assertThat(reply.status() == 503 || reply.isStale() || reply.number("version") == 2)
+              .isTrue();
+        }
+        return "2".equals(admin.hget(rig.keys.balance(3), "version"));
+      });
     }
   }
 

@@ -2,7 +2,6 @@ package io.rebate.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.Json;
 import io.rebate.service.settings.Settings;
 import io.vertx.core.Future;
@@ -18,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import tools.jackson.databind.JsonNode;
 
 /** A query node, and its client. */
 final class Node implements AutoCloseable {
@@ -49,7 +49,7 @@ final class Node implements AutoCloseable {
 
     /** That field of each item of a list. */
     List<String> each(String field) {
-      return json().required("items").findValuesAsText(field);
+      return json().required("items").findValuesAsString(field);
     }
   }
 
@@ -133,40 +133,35 @@ final class Node implements AutoCloseable {
               each.accept(reply);
               askOn(requests, next, ask, each, done);
             },
-            task -> LOOP.runOnContext(unused -> task.run()))
-        .exceptionally(
-            failure -> {
-              done.completeExceptionally(failure);
-              return null;
-            });
+            task -> LOOP.runOnContext(_ -> task.run()))
+        .exceptionally(failure -> {
+          done.completeExceptionally(failure);
+          return null;
+        });
   }
 
   private static CompletableFuture<Reply> send(
       int port, HttpMethod method, String path, String... headers) {
     var reply = new CompletableFuture<Reply>();
-    LOOP.runOnContext(
-        unused ->
-            exchange(port, method, path, headers)
-                .onComplete(reply::complete, reply::completeExceptionally));
+    LOOP.runOnContext(_ ->
+        exchange(port, method, path, headers)
+            .onComplete(reply::complete, reply::completeExceptionally));
     return reply;
   }
 
   private static Future<Reply> exchange(
       int port, HttpMethod method, String path, String[] headers) {
     return HTTP.request(method, port, "127.0.0.1", path)
-        .compose(
-            request -> {
-              for (int i = 0; i < headers.length; i += 2) {
-                request.putHeader(headers[i], headers[i + 1]);
-              }
-              return request.idleTimeout(30_000).send();
-            })
-        .compose(
-            response ->
-                response
-                    .body()
-                    .map(
-                        body ->
-                            new Reply(response.statusCode(), response.headers(), body.toString())));
+        .compose(request -> {
+          for (int i = 0; i < headers.length; i += 2) {
+            request.putHeader(headers[i], headers[i + 1]);
+          }
+          return request.idleTimeout(30_000).send();
+        })
+        .compose(response ->
+            response
+                .body()
+                .map(
+                    body -> new Reply(response.statusCode(), response.headers(), body.toString())));
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.order.Facts;
 import io.rebate.core.order.OrderKey;
 import io.rebate.core.order.OrderStatus;
@@ -20,6 +19,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
+import tools.jackson.databind.JsonNode;
 
 class OrderListTest {
   /** The first instant of April 2024 in UTC+8. */
@@ -108,10 +108,11 @@ class OrderListTest {
 
     Reply page = rig.a.get("/v1/users/20/orders");
     for (int number = 2; number < 1000; number++) {
-      page = rig.a.get("/v1/users/20/orders?cursor=" + page.json().get("next").asText());
+      page = rig.a.get("/v1/users/20/orders?cursor=" + page.json().get("next").asString());
     }
     long before = rowsRead();
-    Reply thousandth = rig.a.get("/v1/users/20/orders?cursor=" + page.json().get("next").asText());
+    Reply thousandth =
+        rig.a.get("/v1/users/20/orders?cursor=" + page.json().get("next").asString());
     long between = rowsRead();
     rig.book(Rig.paid("older", 20));
     long afterBooking = rowsRead();
@@ -133,7 +134,7 @@ class OrderListTest {
     rig.execute(
         "UPDATE orders SET settled = TRUE WHERE network = 'native' AND order_id = 'big488000'");
     List<List<String>> stretches = new ArrayList<>();
-    for (String cursor = ""; stretches.size() < 3; cursor = page.json().get("next").asText()) {
+    for (String cursor = ""; stretches.size() < 3; cursor = page.json().get("next").asString()) {
       page = rig.a.get("/v1/users/20/orders?status=settled&cursor=" + cursor);
       stretches.add(page.each("orderId"));
     }
@@ -162,17 +163,16 @@ class OrderListTest {
   private static long rowsRead() {
     return rig.database
         .jdbi()
-        .withHandle(
-            sql ->
-                sql
-                    .select(
-                        "SHOW GLOBAL STATUS WHERE Variable_name IN (?, ?)",
-                        "Handler_read_prev",
-                        "Handler_read_next")
-                    .map((row, context) -> row.getLong(2))
-                    .stream()
-                    .mapToLong(Long::longValue)
-                    .sum());
+        .withHandle(sql ->
+            sql
+                .select(
+                    "SHOW GLOBAL STATUS WHERE Variable_name IN (?, ?)",
+                    "Handler_read_prev",
+                    "Handler_read_next")
+                .map((row, context) -> row.getLong(2))
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum());
   }
 
   private static List<Made> book(long user, int count, Random random) {
@@ -204,9 +204,9 @@ class OrderListTest {
     for (String cursor = ""; cursor != null; ) {
       JsonNode page = rig.nodes().get(random.nextInt(2)).get(path + "&cursor=" + cursor).json();
       for (JsonNode order : page.required("items")) {
-        listed.add(new OrderKey(order.get("network").asText(), order.get("orderId").asText()));
+        listed.add(new OrderKey(order.get("network").asString(), order.get("orderId").asString()));
       }
-      cursor = page.get("next").textValue();
+      cursor = page.get("next").stringValue();
       if (cursor != null) {
         assertThat(page.get("items")).hasSize(limit);
       }

@@ -221,10 +221,9 @@ class RaceTest {
     reader.hasRead.join();
     double refused = rig.a.metric("rebate_cache_fills_refused_total");
     commit.run();
-    eventually(
-        () ->
-            Node.metric(rig.writer.port(), "rebate_writer_second_deletes_total")
-                >= Node.metric(rig.writer.port(), "rebate_writer_invalidations_total"));
+    eventually(() ->
+        Node.metric(rig.writer.port(), "rebate_writer_second_deletes_total")
+            >= Node.metric(rig.writer.port(), "rebate_writer_invalidations_total"));
 
     reader.mayGoOn.complete(null);
 

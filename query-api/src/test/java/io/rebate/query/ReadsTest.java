@@ -8,7 +8,6 @@ import static io.rebate.query.Rig.token;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.net.UrlEscapers;
 import io.rebate.core.Json;
@@ -38,6 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
+import tools.jackson.databind.JsonNode;
 
 /** The API on a healthy system. Each test has users of its own. */
 class ReadsTest {
@@ -90,7 +90,8 @@ class ReadsTest {
         {"network": "native", "orderId": "B1", "parentId": "P1", "userId": "2", "itemId": "8888",
          "title": "羊毛衫 🐑 \\"加厚\\" 秋冬新款圆领宽松百搭针织打底衫男女同款", "status": "paid", "disputed": false,
          "paidFen": 20000, "rebateFen": 600, "createdAt": "2024-05-01T00:00:00Z",
-         "releaseAt": null, "waitingFor": "receipt", "version": 1}""";
+         "releaseAt": null, "waitingFor": "receipt", "version": 1}\
+        """;
     assertThat(rig.a.get("/v1/orders/native/B1").json())
         .isEqualTo(Json.read(expected.getBytes(UTF_8), JsonNode.class));
     rig.b.get("/v1/orders/native/B1");
@@ -186,7 +187,7 @@ class ReadsTest {
     rig.book(paid(id, 10));
     String path = "/v1/orders/native/" + UrlEscapers.urlPathSegmentEscaper().escape(id);
 
-    assertThat(rig.nodes()).allMatch(n -> n.get(path).json().path("orderId").asText().equals(id));
+    assertThat(rig.nodes()).allMatch(n -> n.get(path).json().path("orderId").asString().equals(id));
     assertThat(rig.a.get(path + "%20").status()).isEqualTo(404);
   }
 
@@ -213,7 +214,7 @@ class ReadsTest {
     Reply reply = rig.a.get(path);
 
     assertThat(reply.status()).isEqualTo(status);
-    assertThat(reply.json().path("detail").asText()).contains(named);
+    assertThat(reply.json().path("detail").asString()).contains(named);
   }
 
   @ParameterizedTest
@@ -228,7 +229,7 @@ class ReadsTest {
       Reply page = rig.a.get("/v1/users/" + user + "/ledger?limit=" + limit + "&cursor=" + cursor);
       assertThat(page.each("id")).hasSize(Math.min(limit, 45 - balances.size()));
       balances.addAll(page.each("availableAfterFen"));
-      cursor = page.json().get("next").textValue();
+      cursor = page.json().get("next").stringValue();
     }
 
     assertThat(balances)
@@ -268,11 +269,10 @@ class ReadsTest {
     assertThat(rig.a.get("/v1/users/77/ledger").each("withdrawalId"))
         .containsExactly(replies.get(0).each("id").get(0), "null");
 
-    rig.commitUntold(
-        transaction -> {
-          Withdrawal seen = WithdrawalTable.find(transaction.sql(), 77, "k").orElseThrow();
-          Withdrawals.take(transaction, seen, Step.APPROVE, null, null);
-        });
+    rig.commitUntold(transaction -> {
+      Withdrawal seen = WithdrawalTable.find(transaction.sql(), 77, "k").orElseThrow();
+      Withdrawals.take(transaction, seen, Step.APPROVE, null, null);
+    });
     rig.awaitMarks();
     assertThat(rig.b.get(path).each("status")).containsExactly("approved");
   }
@@ -295,7 +295,7 @@ class ReadsTest {
     rig.commit(transaction -> Withdrawals.request(transaction, withdrawal(12)));
     JsonNode document = rig.a.call(HttpMethod.GET, "/openapi.json").json();
 
-    assertThat(ImmutableList.copyOf(document.get("paths").fieldNames()))
+    assertThat(ImmutableList.copyOf(document.get("paths").propertyNames()))
         .containsExactlyInAnyOrderElementsOf(
             rig.a.api.routes.stream().map(r -> r.template).toList());
     for (Map.Entry<String, JsonNode> path : document.get("paths").properties()) {
@@ -311,7 +311,7 @@ class ReadsTest {
     }
     assertThat(document.at("/components/schemas/Order/properties/waitingFor/enum"))
         .containsAll(Json.read(Json.bytes(Waiting.values()), JsonNode.class));
-    assertThat(document.findValuesAsText("$ref"))
+    assertThat(document.findValuesAsString("$ref"))
         .noneMatch(r -> document.at(r.substring(1)).isMissingNode());
   }
 
@@ -321,10 +321,10 @@ class ReadsTest {
 
   private static void assertFits(JsonNode document, JsonNode schema, JsonNode value) {
     if (schema.has("$ref")) {
-      assertFits(document, document.at(schema.get("$ref").asText().substring(1)), value);
+      assertFits(document, document.at(schema.get("$ref").asString().substring(1)), value);
     } else if (value.isObject()) {
-      assertThat(ImmutableList.copyOf(value.fieldNames()))
-          .isEqualTo(ImmutableList.copyOf(schema.get("properties").fieldNames()));
+      assertThat(ImmutableList.copyOf(value.propertyNames()))
+          .isEqualTo(ImmutableList.copyOf(schema.get("properties").propertyNames()));
       value
           .properties()
           .forEach(
@@ -335,7 +335,7 @@ class ReadsTest {
       String type =
           value.isNull()
               ? "null"
-              : value.isTextual() ? "string" : value.isBoolean() ? "boolean" : "integer";
+              : value.isString() ? "string" : value.isBoolean() ? "boolean" : "integer";
       assertThat(schema.get("type").toString()).contains(type);
       if (schema.has("enum")) {
         assertThat(schema.get("enum")).contains(value);

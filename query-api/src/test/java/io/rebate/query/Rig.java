@@ -146,11 +146,10 @@ final class Rig implements AutoCloseable {
   /** Commits as a process does that dies before it reaches Kafka. */
   Invalidation commitUntold(Consumer<Transaction> work) {
     var committed =
-        books.transact(
-            transaction -> {
-              work.accept(transaction);
-              return true;
-            });
+        books.transact(transaction -> {
+          work.accept(transaction);
+          return true;
+        });
     byte[] invalidation = committed.invalidation();
     return invalidation == null ? null : Invalidation.decode(invalidation);
   }
@@ -165,18 +164,17 @@ final class Rig implements AutoCloseable {
   /** Lists a product at 5% commission, and returns when both nodes have had the eviction. */
   Invalidation price(String itemId, long priceFen, long version) {
     Invalidation change =
-        commit(
-            transaction -> {
-              transaction
-                  .sql()
-                  .execute(
-                      "REPLACE INTO products (network, item_id, title, price_fen, commission_bps, version)"
-                          + " VALUES ('native', ?, '龙井', ?, 500, ?)",
-                      itemId,
-                      priceFen,
-                      version);
-              transaction.changed(new ProductChange("native", itemId, version));
-            });
+        commit(transaction -> {
+          transaction
+              .sql()
+              .execute(
+                  "REPLACE INTO products (network, item_id, title, price_fen, commission_bps, version)"
+                      + " VALUES ('native', ?, '龙井', ?, 500, ?)",
+                  itemId,
+                  priceFen,
+                  version);
+          transaction.changed(new ProductChange("native", itemId, version));
+        });
     awaitMarks();
     return change;
   }

@@ -70,13 +70,12 @@ final class Traffic implements AutoCloseable {
 
     rig.awaitQuiet();
     var unread = new AtomicLong(firstUser + USERS);
-    eventually(
-        () -> {
-          String path = balance(unread.incrementAndGet() << 20);
-          return rig.a.get(path).status() == 200
-              && "redis".equals(rig.b.get(path).tier())
-              && "local".equals(rig.b.get(path).tier());
-        });
+    eventually(() -> {
+      String path = balance(unread.incrementAndGet() << 20);
+      return rig.a.get(path).status() == 200
+          && "redis".equals(rig.b.get(path).tier())
+          && "local".equals(rig.b.get(path).tier());
+    });
     for (Node node : rig.nodes()) {
       eventually(() -> isCurrent(node.get(balance(firstUser))));
     }

@@ -76,11 +76,10 @@ class WatchTest {
   }
 
   private static void readUntil(String counted, Runnable meanwhile) {
-    eventually(
-        () -> {
-          meanwhile.run();
-          rig.a.get("/v1/users/1/balance");
-          return rig.a.metric(counted) > 0;
-        });
+    eventually(() -> {
+      meanwhile.run();
+      rig.a.get("/v1/users/1/balance");
+      return rig.a.metric(counted) > 0;
+    });
   }
 }

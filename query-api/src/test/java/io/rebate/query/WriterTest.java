@@ -94,14 +94,13 @@ class WriterTest {
     rig.execute("UPDATE accounts SET pending_fen = 7, version = 2 WHERE user_id = 4");
     rig.database
         .jdbi()
-        .useTransaction(
-            sql -> {
-              for (long id = 1; id <= 1_100; id++) {
-                var account = new AccountChange(1_104 - id, 2, List.of(), false, false);
-                var change = new Invalidation(id, List.of(account), List.of(), List.of(), 0);
-                sql.execute("INSERT INTO outbox VALUES (?, 0, ?)", id, change.encode());
-              }
-            });
+        .useTransaction(sql -> {
+          for (long id = 1; id <= 1_100; id++) {
+            var account = new AccountChange(1_104 - id, 2, List.of(), false, false);
+            var change = new Invalidation(id, List.of(account), List.of(), List.of(), 0);
+            sql.execute("INSERT INTO outbox VALUES (?, 0, ?)", id, change.encode());
+          }
+        });
 
     rig.writer = CacheWriter.start(rig.settings);
     rig.awaitMarks();

@@ -79,7 +79,7 @@ public record Call(
     String text = param(name);
     try {
       return text == null ? null : Json.read(Json.bytes(text.replace(' ', '+')), Instant.class);
-    } catch (InvalidJson e) {
+    } catch (InvalidJson _) {
       throw Problem.invalidParameter(name, "must be an RFC 3339 time");
     }
   }

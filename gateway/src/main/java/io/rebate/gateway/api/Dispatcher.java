@@ -39,11 +39,10 @@ public final class Dispatcher {
     router
         .route("/v1/*")
         .handler(http -> http.put(CALLER, authenticator.authenticate(http.request())).next());
-    routes.forEach(
-        (route, lane) ->
-            router
-                .route(route.method(), route.path().replaceAll("\\{(\\w+)}", ":$1"))
-                .handler(http -> dispatch(http, route, lane)));
+    routes.forEach((route, lane) ->
+        router
+            .route(route.method(), route.path().replaceAll("\\{(\\w+)}", ":$1"))
+            .handler(http -> dispatch(http, route, lane)));
   }
 
   private void dispatch(RoutingContext http, Route route, Lane lane) {
@@ -57,16 +56,14 @@ public final class Dispatcher {
     new Upload(place, Math.min(route.maxBodyBytes(), lane.maxBodyBytes()))
         .receive(request)
         .map(body -> new Call(caller, networks, http.pathParams(), query, request.headers(), body))
-        .compose(
-            call ->
-                Future.fromCompletionStage(
-                    place.run(route.isLarge().test(call), () -> route.handler().apply(call)),
-                    http.vertx().getOrCreateContext()))
-        .compose(
-            reply -> {
-              place.holdReply(reply.body().length(), route.method().equals(HttpMethod.GET));
-              return reply.send(http.response()).otherwiseEmpty();
-            })
+        .compose(call ->
+            Future.fromCompletionStage(
+                place.run(route.isLarge().test(call), () -> route.handler().apply(call)),
+                http.vertx().getOrCreateContext()))
+        .compose(reply -> {
+          place.holdReply(reply.body().length(), route.method().equals(HttpMethod.GET));
+          return reply.send(http.response()).otherwiseEmpty();
+        })
         .andThen(done -> place.leave())
         .onFailure(failure -> problem(failure).send(request));
   }

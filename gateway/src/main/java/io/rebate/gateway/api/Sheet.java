@@ -1,13 +1,7 @@
 package io.rebate.gateway.api;
 
-import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import io.rebate.core.ChinaTime;
 import io.vertx.core.buffer.Buffer;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -18,13 +12,17 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.dataformat.csv.CsvMapper;
+import tools.jackson.dataformat.csv.CsvSchema;
+import tools.jackson.dataformat.csv.CsvWriteFeature;
 
 /** A CSV file for a spreadsheet: Chinese text, long ids and users' words all stay as they are. */
 public final class Sheet {
   private static final ObjectWriter ROWS =
       new CsvMapper()
           .writer(CsvSchema.emptySchema().withLineSeparator("\r\n"))
-          .with(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS);
+          .with(CsvWriteFeature.ALWAYS_QUOTE_STRINGS);
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ChinaTime.ZONE);
   private static final Pattern FORMULA = Pattern.compile("(?U)[\\t\\r\\n]|\\s*[-=+@－＝＋＠]");
@@ -39,11 +37,7 @@ public final class Sheet {
 
   /** Takes numbers, days, times, enums, text and nulls. Pass an id as text. */
   public void add(@Nullable Object... cells) {
-    try {
-      file.appendBytes(ROWS.writeValueAsBytes(Stream.of(cells).map(Sheet::cell).toArray()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    file.appendBytes(ROWS.writeValueAsBytes(Stream.of(cells).map(Sheet::cell).toArray()));
   }
 
   public static BigDecimal yuan(long fen) {
@@ -56,19 +50,17 @@ public final class Sheet {
   }
 
   private static Object cell(@Nullable Object value) {
-    if (value instanceof Number) {
-      return value;
-    }
-    if (value instanceof LocalDate day) {
-      return day.toString();
-    }
-    if (value instanceof Instant time) {
-      return TIME.format(time);
-    }
-    if (value instanceof Enum<?> constant) {
-      return constant.name().toLowerCase(Locale.ROOT);
-    }
-    String text = value == null ? "" : value.toString();
+    return switch (value) {
+      case null -> "";
+      case Number number -> number;
+      case LocalDate day -> day.toString();
+      case Instant time -> TIME.format(time);
+      case Enum<?> constant -> constant.name().toLowerCase(Locale.ROOT);
+      default -> asText(value.toString());
+    };
+  }
+
+  private static String asText(String text) {
     if (FORMULA.matcher(text).lookingAt()) {
       return "'" + text;
     }

@@ -78,7 +78,7 @@ final class Account {
   private URI endpoint(String text) {
     try {
       return HttpRequest.newBuilder(URI.create(text)).build().uri();
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException _) {
       throw SettingsException.wrong(setting("url"), "must be an https:// or http:// URL");
     }
   }

@@ -2,11 +2,6 @@ package io.rebate.gateway.pull;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import io.rebate.core.format.NetworkError;
@@ -15,6 +10,10 @@ import io.rebate.core.format.PayloadException;
 import io.rebate.core.format.Row;
 import io.rebate.gateway.pull.PullException.Kind;
 import java.time.Instant;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
 
 /**
  * Tells a page from an error. This is stricter than the reader of callbacks, which salvages what it
@@ -22,8 +21,7 @@ import java.time.Instant;
  */
 final class Answers {
   /** Lets a field repeat, which spoils only its own row. */
-  private static final ObjectMapper JSON =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  private static final JsonMapper JSON = JsonMapper.shared();
 
   private static final int QUOTED_CHARACTERS = 200;
 
@@ -55,7 +53,7 @@ final class Answers {
   static JsonNode tree(String text) {
     try {
       return JSON.readTree(CharMatcher.is('\uFEFF').trimLeadingFrom(text));
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException _) {
       return MissingNode.getInstance();
     }
   }

@@ -64,7 +64,7 @@ public final class Backfill {
         List<Gap> crowded = new ArrayList<>();
         read(line, feed, span, gap -> note(gap, crowded));
         if (!crowded.isEmpty()) {
-          Instant end = crowded.get(crowded.size() - 1).to().plusSeconds(1);
+          Instant end = crowded.getLast().to().plusSeconds(1);
           Consumer<Gap> gaps = Walk.unlessExpired(gap -> unread.add(gap.toString()));
           read(line, feed.byCreation().orElseThrow(), new Window(Instant.EPOCH, end), gaps);
         }

@@ -1,10 +1,10 @@
 package io.rebate.gateway.pull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.format.NetworkError;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One list that a network offers, and its way of paging.

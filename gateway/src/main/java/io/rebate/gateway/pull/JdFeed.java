@@ -1,6 +1,5 @@
 package io.rebate.gateway.pull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.Json;
 import io.rebate.core.format.NetworkError;
 import io.rebate.core.format.Payload;
@@ -10,6 +9,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** JD's order rows. It gives no count, so pages are read forwards to find the last, then back. */
 record JdFeed(int timeType) implements Feed {
@@ -96,8 +96,8 @@ record JdFeed(int timeType) implements Feed {
   public boolean isPage(JsonNode answer) {
     return Stream.of("queryResult", "result")
         .map(answer::findPath)
-        .map(result -> result.isTextual() ? Answers.tree(result.asText()) : result)
-        .anyMatch(result -> result.path("code").asInt() == 200);
+        .map(result -> result.isString() ? Answers.tree(result.asString()) : result)
+        .anyMatch(result -> result.path("code").asInt(0) == 200);
   }
 
   @Override

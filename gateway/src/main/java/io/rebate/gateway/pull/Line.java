@@ -106,7 +106,7 @@ final class Line {
             BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(part -> keep(part, body))));
     try {
       return exchange.get(timeout.toMillis(), TimeUnit.MILLISECONDS).statusCode();
-    } catch (TimeoutException e) {
+    } catch (TimeoutException _) {
       throw unanswered("none came within " + timeout);
     } catch (ExecutionException e) {
       throw unanswered(String.valueOf(e.getCause()));

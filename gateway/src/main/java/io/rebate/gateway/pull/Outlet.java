@@ -39,7 +39,7 @@ final class Outlet {
     List<Row> news = List.copyOf(unsent.values());
     try {
       intake.send(network, news, judgedAt).get();
-    } catch (ExecutionException e) {
+    } catch (ExecutionException _) {
       throw new PullException(PullException.Kind.FAILED, "Kafka did not take the rows");
     }
     unsent.keySet().forEach(fingerprint -> sent.put(fingerprint, true));

@@ -1,6 +1,5 @@
 package io.rebate.gateway.pull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.format.NetworkError;
 import io.rebate.core.format.Payload;
 import io.rebate.gateway.pull.PullException.Kind;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** Pinduoduo's incremental list: the first page gives the count, then from the last page back. */
 final class PddFeed implements Feed {

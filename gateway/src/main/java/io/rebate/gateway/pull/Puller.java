@@ -97,7 +97,7 @@ final class Puller {
         }
         Thread.sleep(Math.max(0, (nextRoundNanos - System.nanoTime()) / 1_000_000));
       }
-    } catch (InterruptedException | RuntimeException stopped) {
+    } catch (InterruptedException | RuntimeException _) {
       Thread.currentThread().interrupt();
     }
   }

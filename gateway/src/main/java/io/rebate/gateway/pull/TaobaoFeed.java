@@ -1,6 +1,5 @@
 package io.rebate.gateway.pull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import io.rebate.core.Json;
 import io.rebate.core.format.NetworkError;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Taobao's orders or refunds. Its cursor names a row, so rows that leave shift no other. */
 record TaobaoFeed(Subject subject, boolean byUpdate) implements Feed {

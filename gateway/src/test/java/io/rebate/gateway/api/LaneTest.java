@@ -26,7 +26,7 @@ class LaneTest {
     try (var lane = new Lane("test", 1, Settings.of(Map.of()).gateway(), clock)) {
       var started = new CompletableFuture<Void>();
       var blocked = new CompletableFuture<Reply>();
-      var unused =
+      var _ =
           lane.enter()
               .run(
                   false,

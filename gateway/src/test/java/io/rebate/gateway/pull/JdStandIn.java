@@ -1,11 +1,11 @@
 package io.rebate.gateway.pull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rebate.gateway.pull.Book.Entry;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Numbered pages with no count, as JSON within JSON. {@code hasMore} only says "full". */
 final class JdStandIn extends StandIn {
@@ -18,8 +18,8 @@ final class JdStandIn extends StandIn {
   @Override
   String answer(Map<String, String> form) throws IOException {
     JsonNode query = JSON.readTree(form.get("360buy_param_json")).get("orderReq");
-    long from = seconds(query.get("startTime").asText());
-    long to = seconds(query.get("endTime").asText());
+    long from = seconds(query.get("startTime").asString());
+    long to = seconds(query.get("endTime").asString());
     int number = query.get("pageIndex").asInt();
     int size = query.get("pageSize").asInt();
     int type = query.get("type").asInt();

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.gateway.Gateway;
 import io.rebate.gateway.pull.Book.Entry;
 import io.rebate.store.pull.Cursors.Pass;
@@ -17,6 +16,7 @@ import io.rebate.store.pull.FeedId;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /** The pullers within a gateway, as its operator sees them. */
 class PullersTest {
@@ -29,7 +29,7 @@ class PullersTest {
       rig.values.put("pull.lease", "PT10M");
       Gateway first = rig.startGateway();
       pdd.orders.add(Book.now(), Book.now());
-      until(() -> status(first).at("/feeds/0/puller").isTextual());
+      until(() -> status(first).at("/feeds/0/puller").isString());
       JsonNode puller = status(first).at("/feeds/0/puller");
       Gateway second = rig.startGateway();
       until(() -> rig.stale(pdd).size() == 1);
@@ -86,7 +86,7 @@ class PullersTest {
       pdd.orders.add(Book.now() - 2, Book.now() - 2);
 
       until(() -> rig.stale(pdd).isEmpty());
-      assertThat(status(gateway).at("/feeds/0/fault/message").asText()).contains("50000");
+      assertThat(status(gateway).at("/feeds/0/fault/message").asString()).contains("50000");
     }
   }
 
@@ -122,7 +122,7 @@ class PullersTest {
       until(() -> jd.events.count("page") > 2);
 
       JsonNode feed = status(gateway).at("/feeds/0");
-      assertThat(feed.at("/fault/message").asText()).contains("Kafka");
+      assertThat(feed.at("/fault/message").asString()).contains("Kafka");
       assertThat(feed.get("lagSeconds").asLong()).isGreaterThanOrEqualTo(600);
 
       rig.values.remove("kafka.timeout");
@@ -150,8 +150,8 @@ class PullersTest {
           () -> metrics(gateway).contains("rebate_pull_denied{feed=\"orders\",network=\"pdd\"} 1"));
 
       JsonNode fault = status(gateway).at("/feeds/0/fault");
-      assertThat(fault.get("kind").asText()).isEqualTo("denied");
-      assertThat(fault.get("message").asText()).contains("20004", "签名错误");
+      assertThat(fault.get("kind").asString()).isEqualTo("denied");
+      assertThat(fault.get("message").asString()).contains("20004", "签名错误");
       assertThat(call(gateway, "POST", "/v1/callbacks/pdd", "[{}]").statusCode()).isEqualTo(202);
       until(() -> rig.stale(taobao).isEmpty());
 
@@ -181,10 +181,10 @@ class PullersTest {
       until(() -> metrics(gateway).contains("rebate_pull_gaps{feed=\"orders\",network=\"pdd\"} 1"));
 
       JsonNode gap = status(gateway).at("/gaps/0");
-      assertThat(gap.get("cause").asText()).isEqualTo("expired");
-      assertThat(Instant.parse(gap.get("from").asText()).getEpochSecond())
+      assertThat(gap.get("cause").asString()).isEqualTo("expired");
+      assertThat(Instant.parse(gap.get("from").asString()).getEpochSecond())
           .isBetween(start - 20, start);
-      String path = "/v1/pulls/gaps/" + gap.get("id").asText();
+      String path = "/v1/pulls/gaps/" + gap.get("id").asString();
       assertThat(call(gateway, "DELETE", path, "").statusCode()).isEqualTo(204);
       assertThat(call(gateway, "DELETE", path + "0", "").statusCode()).isEqualTo(404);
       assertThat(status(gateway).get("gaps")).isEmpty();

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.core.Json;
 import io.rebate.core.format.Network;
 import io.rebate.core.format.Networks;
@@ -42,6 +41,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Stand-ins, topics of their own, and what has arrived on them. Credentials come only with a URL.
@@ -172,10 +172,9 @@ final class Rig implements AutoCloseable {
   List<Entry> staleRefunds(TaobaoStandIn taobao) throws PayloadException {
     readTopics();
     return taobao.refunds.all().stream()
-        .filter(
-            refund ->
-                facts(taobao, refund).refunds().stream()
-                    .noneMatch(found -> found.commissionFen() == refund.fen()))
+        .filter(refund ->
+            facts(taobao, refund).refunds().stream()
+                .noneMatch(found -> found.commissionFen() == refund.fen()))
         .toList();
   }
 

@@ -1,11 +1,11 @@
 package io.rebate.gateway.pull;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rebate.gateway.pull.Book.Entry;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.ObjectMapper;
 
 /** Orders and refunds, newest first, behind a cursor that names the last row sent. */
 final class TaobaoStandIn extends StandIn {
@@ -67,14 +67,13 @@ final class TaobaoStandIn extends StandIn {
     }
     List<Entry> rest =
         window(book, from, to, byUpdate).stream()
-            .dropWhile(
-                row ->
-                    row.time(byUpdate) > lastTime
-                        || (row.time(byUpdate) == lastTime && row.number() >= lastNumber))
+            .dropWhile(row ->
+                row.time(byUpdate) > lastTime
+                    || (row.time(byUpdate) == lastTime && row.number() >= lastNumber))
             .limit(size + 1L)
             .toList();
     List<Entry> page = cut(rest, 0, size);
-    Entry last = page.isEmpty() ? new Entry(0, from, from, 0) : page.get(page.size() - 1);
+    Entry last = page.isEmpty() ? new Entry(0, from, from, 0) : page.getLast();
     String paging =
         "'has_next':%b,'page_no':%d,'position_index':'%d_%d|%d'"
             .formatted(rest.size() > size, number, last.time(byUpdate), last.number(), pages);

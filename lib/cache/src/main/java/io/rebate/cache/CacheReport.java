@@ -64,7 +64,7 @@ public final class CacheReport {
             .map(key -> measure(primary, key))
             .toList()
             .forEach(key -> report.add(key.join()));
-        Thread.sleep(rest.toMillis());
+        Thread.sleep(rest);
       } while (!cursor.equals("0"));
     }
     return report;
@@ -90,13 +90,11 @@ public final class CacheReport {
     var text = new StringBuilder();
     text.append(
         "%-34s %-10s %10s %14s%n".formatted("Memory by prefix", "encoding", "keys", "bytes"));
-    usage.forEach(
-        (kind, encodings) ->
-            encodings.forEach(
-                (encoding, used) ->
-                    text.append(
-                        "  %-32s %-10s %10d %14d%n"
-                            .formatted(prefix + ":" + kind, encoding, used.keys(), used.bytes()))));
+    usage.forEach((kind, encodings) ->
+        encodings.forEach((encoding, used) ->
+            text.append(
+                "  %-32s %-10s %10d %14d%n"
+                    .formatted(prefix + ":" + kind, encoding, used.keys(), used.bytes()))));
     text.append("%nBig keys, in bytes%n".formatted());
     biggest().forEach(key -> text.append(line(key.bytes(), key)));
     text.append("%nHot keys, by Redis's LFU count (0 to 255, logarithmic)%n".formatted());
@@ -120,13 +118,12 @@ public final class CacheReport {
         primary.send(new CommandArguments(Protocol.Command.OBJECT).addObjects("ENCODING", key));
     var heat = primary.send(new CommandArguments(Protocol.Command.OBJECT).addObjects("FREQ", key));
     // One connection answers in order, so the first two are in by now. A key may have gone since.
-    return heat.handle(
-        (count, notCounted) ->
-            new Key(
-                Replies.text(key),
-                bytes.join() instanceof Long size ? size : 0,
-                encoding.join() instanceof byte[] name ? Replies.text(name) : "",
-                count instanceof Long reads ? reads : -1));
+    return heat.handle((count, notCounted) ->
+        new Key(
+            Replies.text(key),
+            bytes.join() instanceof Long size ? size : 0,
+            encoding.join() instanceof byte[] name ? Replies.text(name) : "",
+            count instanceof Long reads ? reads : -1));
   }
 
   private void add(Key key) {

@@ -141,7 +141,7 @@ public final class Entries {
     if (members.isEmpty()) {
       return Optional.empty();
     }
-    String[] header = Replies.text(members.get(members.size() - 1)).split(" ", 3);
+    String[] header = Replies.text(members.getLast()).split(" ", 3);
     if (!header[0].equals(epoch.id())) {
       return Optional.empty();
     }

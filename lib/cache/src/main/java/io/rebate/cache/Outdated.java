@@ -63,11 +63,10 @@ public final class Outdated {
         KEYS_PER_CHECK,
         run ->
             count(redis, epoch, Protocol.Command.EXISTS, run)
-                .thenCompose(
-                    existing ->
-                        existing == 0
-                            ? CompletableFuture.completedFuture(0L)
-                            : deleteOlder(redis, epoch, run)));
+                .thenCompose(existing ->
+                    existing == 0
+                        ? CompletableFuture.completedFuture(0L)
+                        : deleteOlder(redis, epoch, run)));
   }
 
   private CompletableFuture<Long> deleteOlder(Redis redis, Epoch epoch, Run run) {
@@ -98,17 +97,15 @@ public final class Outdated {
       Run run, Function<Run, CompletableFuture<Long>> command) {
     return command
         .apply(run)
-        .exceptionallyCompose(
-            failure -> {
-              if (!String.valueOf(Throwables.getRootCause(failure).getMessage())
-                  .startsWith("TRYAGAIN")) {
-                return CompletableFuture.failedFuture(failure);
-              }
-              return IntStream.range(run.from(), run.to())
-                  .mapToObj(i -> command.apply(new Run(i, i + 1)))
-                  .reduce(
-                      CompletableFuture.completedFuture(0L), (a, b) -> a.thenCombine(b, Long::sum));
-            });
+        .exceptionallyCompose(failure -> {
+          if (!String.valueOf(Throwables.getRootCause(failure).getMessage())
+              .startsWith("TRYAGAIN")) {
+            return CompletableFuture.failedFuture(failure);
+          }
+          return IntStream.range(run.from(), run.to())
+              .mapToObj(i -> command.apply(new Run(i, i + 1)))
+              .reduce(CompletableFuture.completedFuture(0L), (a, b) -> a.thenCombine(b, Long::sum));
+        });
   }
 
   /** A user's keys are neighbours, so on a cluster they still make one command. */

@@ -1,15 +1,14 @@
 package io.rebate.core;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.exc.InputCoercionException;
-import com.fasterxml.jackson.core.exc.StreamReadException;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import com.fasterxml.jackson.databind.exc.PropertyBindingException;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Primitives;
-import java.io.IOException;
 import java.util.Collection;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.InputCoercionException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.exc.PropertyBindingException;
 
 /** A document that can't be taken, in words for whoever wrote it: {@code rules[2].hold: ...}. */
 public final class InvalidJson extends IllegalArgumentException {
@@ -29,13 +28,13 @@ public final class InvalidJson extends IllegalArgumentException {
     return malformed;
   }
 
-  static InvalidJson of(IOException failure) {
+  static InvalidJson of(JacksonException failure) {
     Throwable cause = Throwables.getRootCause(failure);
-    String path = failure instanceof JsonMappingException mapping ? path(mapping) : "";
+    String path = path(failure);
     if (cause instanceof InputCoercionException) {
       return new InvalidJson(path + "is too large");
     }
-    if (cause instanceof StreamReadException || !(failure instanceof JsonMappingException)) {
+    if (cause instanceof StreamReadException || !(failure instanceof DatabindException)) {
       return new InvalidJson("not JSON: " + message(cause), true);
     }
     if (cause instanceof PropertyBindingException unknown) {
@@ -48,7 +47,7 @@ public final class InvalidJson extends IllegalArgumentException {
   }
 
   private static String message(Throwable cause) {
-    return cause instanceof JsonProcessingException json
+    return cause instanceof JacksonException json
         ? json.getOriginalMessage()
         : String.valueOf(cause.getMessage());
   }
@@ -69,13 +68,13 @@ public final class InvalidJson extends IllegalArgumentException {
     return type.isArray() || Collection.class.isAssignableFrom(type) ? "an array" : "one object";
   }
 
-  private static String path(JsonMappingException failure) {
+  private static String path(JacksonException failure) {
     StringBuilder path = new StringBuilder();
-    for (JsonMappingException.Reference step : failure.getPath()) {
-      if (step.getFieldName() == null) {
+    for (JacksonException.Reference step : failure.getPath()) {
+      if (step.getPropertyName() == null) {
         path.append('[').append(step.getIndex()).append(']');
       } else {
-        path.append(path.isEmpty() ? "" : ".").append(step.getFieldName());
+        path.append(path.isEmpty() ? "" : ".").append(step.getPropertyName());
       }
     }
     return path.isEmpty() ? "" : path + ": ";

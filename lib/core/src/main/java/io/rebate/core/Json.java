@@ -1,58 +1,50 @@
 package io.rebate.core;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.BeanDescription;
-import com.fasterxml.jackson.databind.DeserializationConfig;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.JsonSerializer;
-import com.fasterxml.jackson.databind.MapperFeature;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.cfg.CoercionAction;
-import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
-import com.fasterxml.jackson.databind.cfg.EnumFeature;
-import com.fasterxml.jackson.databind.deser.BeanDeserializerBuilder;
-import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import com.google.common.collect.Comparators;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Function;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.DeserializationConfig;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.cfg.CoercionAction;
+import tools.jackson.databind.cfg.CoercionInputShape;
+import tools.jackson.databind.cfg.EnumFeature;
+import tools.jackson.databind.deser.BeanDeserializerBuilder;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
 
 /** Rebate's own JSON: lower-case enums, RFC 3339 times, and no fraction quietly cut off. */
 public final class Json {
   public static final JsonMapper MAPPER =
       JsonMapper.builder()
-          .addModule(new JavaTimeModule())
           .addModule(strictValues())
-          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-          .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+          .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .enable(DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES)
-          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-          .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
           .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
-          .withCoercionConfigDefaults(
-              config ->
-                  config
-                      .setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail)
-                      .setCoercion(CoercionInputShape.Float, CoercionAction.Fail))
+          .withCoercionConfigDefaults(config ->
+              config
+                  .setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail)
+                  .setCoercion(CoercionInputShape.Float, CoercionAction.Fail))
           .build();
 
   private static final Instant FIRST_TIME = Instant.parse("0000-01-01T00:00:00Z");
@@ -61,11 +53,7 @@ public final class Json {
   private Json() {}
 
   public static byte[] bytes(Object value) {
-    try {
-      return MAPPER.writeValueAsBytes(value);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return MAPPER.writeValueAsBytes(value);
   }
 
   /**
@@ -81,7 +69,7 @@ public final class Json {
         throw new InvalidJson("the document is null");
       }
       return value;
-    } catch (IOException e) {
+    } catch (JacksonException e) {
       throw InvalidJson.of(e);
     }
   }
@@ -102,10 +90,12 @@ public final class Json {
    * Refuses an unknown field at its name. Jackson would first hold its value in memory, at many
    * times its bytes.
    */
-  private static final class KnownFieldsOnly extends BeanDeserializerModifier {
+  private static final class KnownFieldsOnly extends ValueDeserializerModifier {
     @Override
     public BeanDeserializerBuilder updateBuilder(
-        DeserializationConfig config, BeanDescription type, BeanDeserializerBuilder builder) {
+        DeserializationConfig config,
+        BeanDescription.Supplier type,
+        BeanDeserializerBuilder builder) {
       if (!type.getClassAnnotations().has(JsonIgnoreProperties.class)) {
         builder.getProperties().forEachRemaining(field -> builder.addIncludable(field.getName()));
       }
@@ -114,10 +104,9 @@ public final class Json {
   }
 
   /** A hold that was written as P15D reads back so, and not as PT360H. */
-  private static final class InDays extends JsonSerializer<Duration> {
+  private static final class InDays extends ValueSerializer<Duration> {
     @Override
-    public void serialize(Duration value, JsonGenerator out, SerializerProvider unused)
-        throws IOException {
+    public void serialize(Duration value, JsonGenerator out, SerializationContext unused) {
       long days = value.toDays();
       out.writeString(
           days > 0 && value.minusDays(days).isZero() ? "P" + days + "D" : value.toString());
@@ -134,14 +123,14 @@ public final class Json {
     return Comparators.max(FIRST_TIME, Comparators.min(time, LAST_TIME));
   }
 
-  private static <T> JsonDeserializer<T> text(Function<String, T> parse, String expected) {
-    return new JsonDeserializer<>() {
+  private static <T> ValueDeserializer<T> text(Function<String, T> parse, String expected) {
+    return new ValueDeserializer<>() {
       @Override
-      public T deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+      public T deserialize(JsonParser parser, DeserializationContext context) {
         try {
-          return parse.apply(parser.getText());
-        } catch (DateTimeException | NumberFormatException e) {
-          throw JsonMappingException.from(parser, "must be " + expected);
+          return parse.apply(parser.getString());
+        } catch (DateTimeException | NumberFormatException _) {
+          throw DatabindException.from(parser, "must be " + expected);
         }
       }
     };

@@ -32,21 +32,20 @@ public final class Locking {
   }
 
   static <T> T inTransaction(Jdbi jdbi, Duration longestSilence, Function<Handle, T> work) {
-    return jdbi.withHandle(
-        sql -> {
-          sql.execute(SET_LIMITS.formatted(longestSilence.toSeconds()));
-          // MySQL has no limit for transactions alone, and an idle connection may stay.
-          try (Limits unused = () -> sql.execute(SET_LIMITS.formatted("DEFAULT"))) {
-            return sql.inTransaction(work::apply);
-          }
-        });
+    return jdbi.withHandle(sql -> {
+      sql.execute(SET_LIMITS.formatted(longestSilence.toSeconds()));
+      // MySQL has no limit for transactions alone, and an idle connection may stay.
+      try (Limits _ = () -> sql.execute(SET_LIMITS.formatted("DEFAULT"))) {
+        return sql.inTransaction(work::apply);
+      }
+    });
   }
 
   /** Lifts the limit for work that may keep a sound client from talking for longer. */
   public static <T> T unhurried(Handle sql, Supplier<T> work) {
     long seconds = sql.select("SELECT @@wait_timeout").mapTo(long.class).one();
     sql.execute("SET SESSION wait_timeout = " + Math.max(seconds, LONGEST_WORK.toSeconds()));
-    try (Limits unused = () -> sql.execute("SET SESSION wait_timeout = " + seconds)) {
+    try (Limits _ = () -> sql.execute("SET SESSION wait_timeout = " + seconds)) {
       return work.get();
     }
   }

@@ -78,28 +78,20 @@ public final class TestBooks implements AutoCloseable {
   }
 
   public Balance balance(long userId) {
-    return jdbi.withHandle(
-        sql ->
-            sql.select("SELECT * FROM accounts WHERE user_id = ?", userId)
-                .map(Row.as(AccountRow::balance))
-                .findOne()
-                .orElse(Balance.ZERO));
+    return jdbi.withHandle(sql ->
+        sql.select("SELECT * FROM accounts WHERE user_id = ?", userId)
+            .map(Row.as(AccountRow::balance))
+            .findOne()
+            .orElse(Balance.ZERO));
   }
 
   /** Each entry as its kind, its amount and the available balance after it. */
   public List<String> ledger(long userId) {
-    return jdbi.withHandle(
-        sql ->
-            sql.select("SELECT * FROM ledger WHERE user_id = ? ORDER BY id", userId)
-                .map(Row.as(LedgerTable::read))
-                .map(
-                    l ->
-                        l.entry().kind()
-                            + " "
-                            + l.entry().amountFen()
-                            + " "
-                            + l.availableAfterFen())
-                .list());
+    return jdbi.withHandle(sql ->
+        sql.select("SELECT * FROM ledger WHERE user_id = ? ORDER BY id", userId)
+            .map(Row.as(LedgerTable::read))
+            .map(l -> l.entry().kind() + " " + l.entry().amountFen() + " " + l.availableAfterFen())
+            .list());
   }
 
   public List<Finding> audit() {

@@ -61,7 +61,7 @@ public final class CurrentRules implements AutoCloseable {
           mysql
               .read("rulebook", "rulebook", s -> rulebooks.index(s, Rulebooks.newest(s).number()))
               .join();
-    } catch (CompletionException refused) {
+    } catch (CompletionException _) {
       wanted = true;
     }
   }

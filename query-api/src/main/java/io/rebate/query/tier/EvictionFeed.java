@@ -68,7 +68,7 @@ public final class EvictionFeed implements AutoCloseable {
       while (!closed) {
         try {
           followFromTheEnd();
-        } catch (WakeupException e) {
+        } catch (WakeupException _) {
           return;
         } catch (RuntimeException e) {
           LOG.warn("Starting over on {}: {}", partition.topic(), e.toString());

@@ -43,20 +43,18 @@ final class GuardRules {
     FlowRuleManager.loadRules(
         each((resource, limits) -> new FlowRule(resource).setCount(limits.mysqlReadsPerSecond())));
     ParamFlowRuleManager.loadRules(
-        each(
-            (resource, limits) ->
-                new ParamFlowRule(resource)
-                    .setParamIdx(0)
-                    .setCount(limits.mysqlReadsPerKeyPerSecond())));
+        each((resource, limits) ->
+            new ParamFlowRule(resource)
+                .setParamIdx(0)
+                .setCount(limits.mysqlReadsPerKeyPerSecond())));
     DegradeRuleManager.loadRules(
-        each(
-            (resource, limits) ->
-                new DegradeRule(resource)
-                    .setGrade(RuleConstant.DEGRADE_GRADE_EXCEPTION_RATIO)
-                    .setCount(FAILED_SHARE)
-                    .setMinRequestAmount(LEAST_READS)
-                    .setStatIntervalMs(JUDGED_MILLIS)
-                    .setTimeWindow(PAUSE_SECONDS)));
+        each((resource, limits) ->
+            new DegradeRule(resource)
+                .setGrade(RuleConstant.DEGRADE_GRADE_EXCEPTION_RATIO)
+                .setCount(FAILED_SHARE)
+                .setMinRequestAmount(LEAST_READS)
+                .setStatIntervalMs(JUDGED_MILLIS)
+                .setTimeWindow(PAUSE_SECONDS)));
   }
 
   private static <R> List<R> each(BiFunction<String, Settings.Query, R> rule) {

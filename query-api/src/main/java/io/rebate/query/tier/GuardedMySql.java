@@ -85,7 +85,7 @@ public final class GuardedMySql implements AutoCloseable {
     AsyncEntry pass;
     try {
       pass = SphU.asyncEntry(resource, EntryType.OUT, 1, key);
-    } catch (DegradeException e) {
+    } catch (DegradeException _) {
       return refuse("breaker", away());
     } catch (BlockException e) {
       return refuse(e instanceof ParamFlowException ? "key" : "rate", Problem.overloaded());
@@ -93,22 +93,21 @@ public final class GuardedMySql implements AutoCloseable {
     CompletableFuture<T> result;
     try {
       result = submit.get();
-    } catch (RejectedExecutionException e) {
+    } catch (RejectedExecutionException _) {
       pass.exit(1, key);
       return refuse("queue", Problem.overloaded());
     }
     return result
         .orTimeout(timeoutMillis, MILLISECONDS)
-        .handle(
-            (value, failure) -> {
-              pass.setError(failure);
-              pass.exit(1, key);
-              if (failure != null) {
-                report(failure);
-                throw away();
-              }
-              return value;
-            });
+        .handle((value, failure) -> {
+          pass.setError(failure);
+          pass.exit(1, key);
+          if (failure != null) {
+            report(failure);
+            throw away();
+          }
+          return value;
+        });
   }
 
   @Override

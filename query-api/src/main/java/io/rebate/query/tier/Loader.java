@@ -57,38 +57,36 @@ public final class Loader {
   private CompletableFuture<Served<Entry>> read(Wanted wanted, long waitedMillis) {
     return redis
         .read(wanted.epoch(), wanted.key(), wanted.view().kind().shape())
-        .handle(
-            (found, failure) -> {
-              if (failure != null) {
-                return withoutRedis(wanted);
-              }
-              if (found.isEmpty() || found.get().entry().version() < wanted.leastVersion()) {
-                return leaseOrWait(wanted, waitedMillis);
-              }
-              if (found.get().isDue()) {
-                refresh(wanted);
-              }
-              Entry entry = found.get().entry();
-              return completedFuture(new Served<>(entry, entry.version(), Source.REDIS, false));
-            })
+        .handle((found, failure) -> {
+          if (failure != null) {
+            return withoutRedis(wanted);
+          }
+          if (found.isEmpty() || found.get().entry().version() < wanted.leastVersion()) {
+            return leaseOrWait(wanted, waitedMillis);
+          }
+          if (found.get().isDue()) {
+            refresh(wanted);
+          }
+          Entry entry = found.get().entry();
+          return completedFuture(new Served<>(entry, entry.version(), Source.REDIS, false));
+        })
         .thenCompose(next -> next);
   }
 
   private CompletableFuture<Served<Entry>> leaseOrWait(Wanted wanted, long waitedMillis) {
     return redis
         .lease(wanted.epoch(), wanted.key(), wanted.leastVersion())
-        .handle(
-            (lease, failure) -> {
-              if (failure != null) {
-                return withoutRedis(wanted);
-              }
-              if (lease.isPresent()) {
-                return loadAndFill(wanted.view(), lease.get());
-              }
-              return waitedMillis < settings.leaseWait().toMillis()
-                  ? readLater(wanted, waitedMillis)
-                  : fromMySql(wanted.view());
-            })
+        .handle((lease, failure) -> {
+          if (failure != null) {
+            return withoutRedis(wanted);
+          }
+          if (lease.isPresent()) {
+            return loadAndFill(wanted.view(), lease.get());
+          }
+          return waitedMillis < settings.leaseWait().toMillis()
+              ? readLater(wanted, waitedMillis)
+              : fromMySql(wanted.view());
+        })
         .thenCompose(next -> next);
   }
 
@@ -107,23 +105,21 @@ public final class Loader {
 
   private CompletableFuture<Served<Entry>> loadAndFill(View<?> view, Lease lease) {
     return fromMySql(view)
-        .whenComplete(
-            (loaded, failure) -> {
-              if (failure != null) {
-                redis.release(lease);
-                return;
-              }
-              redis
-                  .fill(lease, view.kind().shape(), loaded.value(), lifetime(view, loaded.value()))
-                  .whenComplete(
-                      (filled, fillFailure) -> {
-                        if (fillFailure != null) {
-                          redisFailures.increment();
-                        } else if (!filled) {
-                          refusedFills.increment();
-                        }
-                      });
-            });
+        .whenComplete((loaded, failure) -> {
+          if (failure != null) {
+            redis.release(lease);
+            return;
+          }
+          redis
+              .fill(lease, view.kind().shape(), loaded.value(), lifetime(view, loaded.value()))
+              .whenComplete((filled, fillFailure) -> {
+                if (fillFailure != null) {
+                  redisFailures.increment();
+                } else if (!filled) {
+                  refusedFills.increment();
+                }
+              });
+        });
   }
 
   private CompletableFuture<Served<Entry>> withoutRedis(Wanted wanted) {

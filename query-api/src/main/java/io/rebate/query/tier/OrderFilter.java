@@ -123,7 +123,7 @@ public final class OrderFilter implements AutoCloseable {
           LOG.info("The Bloom filter serves, with room for {} orders", capacity);
         }
       }
-    } catch (InterruptedException e) {
+    } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
   }
@@ -139,8 +139,8 @@ public final class OrderFilter implements AutoCloseable {
         if (page.size() < KEYS_PER_PAGE) {
           return;
         }
-        last = page.get(page.size() - 1);
-      } catch (ExecutionException refused) {
+        last = page.getLast();
+      } catch (ExecutionException _) {
         Thread.sleep(RETRY_MILLIS);
       }
     }

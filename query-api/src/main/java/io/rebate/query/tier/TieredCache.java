@@ -146,12 +146,11 @@ public final class TieredCache {
     CompletableFuture.completedFuture(fetch)
         .thenCompose(Supplier::get)
         .thenAccept(fetched -> keep(view, load, fetched))
-        .exceptionally(
-            failure -> {
-              local.finish(view, load, null);
-              load.result().completeExceptionally(failure);
-              return null;
-            });
+        .exceptionally(failure -> {
+          local.finish(view, load, null);
+          load.result().completeExceptionally(failure);
+          return null;
+        });
   }
 
   private <T> void keep(View<T> view, Load<T> load, Served<Entry> fetched) {

@@ -33,7 +33,7 @@ public final class Answer {
   }
 
   static Answer of(Entry entry) {
-    return entry.parts().isEmpty() ? NOT_FOUND : new Answer(entry.parts().get(0), entry.note());
+    return entry.parts().isEmpty() ? NOT_FOUND : new Answer(entry.parts().getFirst(), entry.note());
   }
 
   static Answer json(Object value) {

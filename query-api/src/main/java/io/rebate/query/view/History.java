@@ -2,7 +2,6 @@ package io.rebate.query.view;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import io.rebate.cache.Entry;
 import io.rebate.core.Json;
@@ -18,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jdbi.v3.core.Handle;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A user's list whose items have rising numeric ids, such as the ledger. Its first page is cached,
@@ -55,11 +55,10 @@ public record History<T>(
     if (paging.equals(FIRST)) {
       return cached;
     }
-    return cached.thenCompose(
-        first ->
-            paging.limit() > FIRST.limit() && first.value().note.equals(MORE)
-                ? fromMySql(userId, paging)
-                : completedFuture(first.with(cut(first.value(), paging))));
+    return cached.thenCompose(first ->
+        paging.limit() > FIRST.limit() && first.value().note.equals(MORE)
+            ? fromMySql(userId, paging)
+            : completedFuture(first.with(cut(first.value(), paging))));
   }
 
   private Entry firstPage(Handle sql, long userId) {
@@ -83,6 +82,6 @@ public record History<T>(
   private static Answer cut(Answer first, Paging paging) {
     List<JsonNode> items =
         ImmutableList.copyOf(Json.read(first.json, JsonNode.class).path("items"));
-    return Answer.json(paging.page(items, item -> item.path("id").asText()));
+    return Answer.json(paging.page(items, item -> item.path("id").asString()));
   }
 }

@@ -46,11 +46,8 @@ public record OrderLists(
     return cache
         .get(first)
         .thenCompose(head -> walk(query, head))
-        .thenCompose(
-            page ->
-                page.version() >= minVersion
-                    ? completedFuture(page)
-                    : OrderWalk.inMySql(this, query));
+        .thenCompose(page ->
+            page.version() >= minVersion ? completedFuture(page) : OrderWalk.inMySql(this, query));
   }
 
   private CompletableFuture<Served<Answer>> walk(OrderQuery query, Served<Answer> head) {
@@ -74,7 +71,7 @@ public record OrderLists(
     String times =
         orders.isEmpty()
             ? ""
-            : newest.oldestMillis() + " " + orders.get(0).createdAt().toEpochMilli();
+            : newest.oldestMillis() + " " + orders.getFirst().createdAt().toEpochMilli();
     byte[] page = Json.bytes(FIRST.page(orders, order -> Listed.place(order.position())));
     return Entry.of(newest.version(), times, page);
   }

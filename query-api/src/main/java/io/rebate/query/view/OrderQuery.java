@@ -41,7 +41,7 @@ record OrderQuery(OrderRange range, @Nullable Status status, Paging paging) {
       // The + of an offset arrives as a space unless the client escapes it.
       OffsetDateTime time = OffsetDateTime.parse(text.replace(' ', '+'));
       return OrderPosition.startOf(time.plusNanos(999_999).toInstant().toEpochMilli());
-    } catch (DateTimeException | ArithmeticException e) {
+    } catch (DateTimeException | ArithmeticException _) {
       throw Problem.invalidParameter(name, "must be a time such as 2026-11-11T00:00:00+08:00");
     }
   }
@@ -49,7 +49,7 @@ record OrderQuery(OrderRange range, @Nullable Status status, Paging paging) {
   private static @Nullable Status status(@Nullable String text) {
     try {
       return text == null ? null : Status.valueOf(text.toUpperCase(Locale.ROOT));
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException _) {
       throw Problem.invalidParameter(
           "status", "must be unpaid, paid, received, confirmed, settled or invalid");
     }

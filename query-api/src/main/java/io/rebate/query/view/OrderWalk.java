@@ -78,18 +78,17 @@ final class OrderWalk {
     return lists
         .cache()
         .get(quarter)
-        .thenCompose(
-            served -> {
-              parts = parts.and(served);
-              List<Listed> orders = served.value().orders();
-              take(orders);
-              if (served.value().isWhole()) {
-                below = quarter.range().lowest();
-                return nextQuarter(quartersLeft - 1);
-              }
-              below = lower(below, Listed.position(orders.get(orders.size() - 1).place()));
-              return nextQuarter(0);
-            });
+        .thenCompose(served -> {
+          parts = parts.and(served);
+          List<Listed> orders = served.value().orders();
+          take(orders);
+          if (served.value().isWhole()) {
+            below = quarter.range().lowest();
+            return nextQuarter(quartersLeft - 1);
+          }
+          below = lower(below, Listed.position(orders.getLast().place()));
+          return nextQuarter(0);
+        });
   }
 
   private void take(List<Listed> orders) {

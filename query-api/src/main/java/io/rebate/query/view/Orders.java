@@ -51,11 +51,8 @@ public record Orders(
     }
     return cache
         .get(view)
-        .thenApply(
-            order ->
-                question.caller().maySee(order.value().ownerId)
-                    ? order
-                    : order.with(Answer.NOT_FOUND));
+        .thenApply(order ->
+            question.caller().maySee(order.value().ownerId) ? order : order.with(Answer.NOT_FOUND));
   }
 
   public View<Answer> view(OrderKey key) {

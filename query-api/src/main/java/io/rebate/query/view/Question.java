@@ -55,7 +55,7 @@ public record Question(HttpServerRequest request, Caller caller, List<String> in
     try {
       String value = request.getParam(name);
       return value == null || value.isEmpty() ? null : value;
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException _) {
       throw new Problem(400, "malformed_request", "The query has a broken percent escape");
     }
   }

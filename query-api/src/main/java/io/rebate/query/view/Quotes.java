@@ -62,10 +62,9 @@ public record Quotes(TieredCache cache, Keys keys, CurrentRules rules) implement
     String level = question.param("level");
     return cache
         .get(view(network, question.id("item", Limits.NAME_BYTES), question.caller().userId()))
-        .thenApply(
-            found ->
-                found.with(
-                    found.value().map(it -> quote(network, it, level)).orElse(Answer.NOT_FOUND)));
+        .thenApply(found ->
+            found.with(
+                found.value().map(it -> quote(network, it, level)).orElse(Answer.NOT_FOUND)));
   }
 
   public View<Optional<Product>> view(String network, String itemId, long userId) {

@@ -19,12 +19,11 @@ class BatchTest {
   private final List<Set<Integer>> statements = new ArrayList<>();
   private Runnable meanwhile = () -> {};
   private final Batch<Integer, String> batch =
-      new Batch<>(
-          (sql, ids) -> {
-            statements.add(ids);
-            meanwhile.run();
-            return Maps.toMap(ids, id -> id + " by statement " + statements.size());
-          });
+      new Batch<>((sql, ids) -> {
+        statements.add(ids);
+        meanwhile.run();
+        return Maps.toMap(ids, id -> id + " by statement " + statements.size());
+      });
 
   @Test
   void readsThatWaitTogetherShareStatementsOfBoundedSize() {
@@ -54,14 +53,13 @@ class BatchTest {
   @Test
   void aReadThatWasRefusedOrHasTimedOutIsNotRun() {
     read(1).cancel(false);
-    assertThatThrownBy(
-            () ->
-                batch.submit(
-                    2,
-                    task -> {
-                      throw new RejectedExecutionException();
-                    },
-                    (reads, load) -> load.apply(null)))
+    assertThatThrownBy(() ->
+            batch.submit(
+                2,
+                task -> {
+                  throw new RejectedExecutionException();
+                },
+                (reads, load) -> load.apply(null)))
         .isInstanceOf(RejectedExecutionException.class);
     CompletableFuture<String> third = read(3);
     runTasks();

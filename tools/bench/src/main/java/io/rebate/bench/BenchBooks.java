@@ -50,7 +50,7 @@ public final class BenchBooks implements AutoCloseable {
   public BenchBooks(String url, Setup setup) {
     database = new Database(url, 4, Duration.ofMinutes(5));
     Rulebook rulebook =
-        Rulebook.read(Json.bytes(Map.of("rules", setup.rulebooks().get(0).rules())));
+        Rulebook.read(Json.bytes(Map.of("rules", setup.rulebooks().getFirst().rules())));
     new Books(database.jdbi()).transact(t -> Rulebooks.publish(t, rulebook, null, null));
     for (List<Setup.Binding> some : Lists.partition(setup.bindings(), 10_000)) {
       database.jdbi().useHandle(sql -> BINDINGS.insert(sql, some));
@@ -75,7 +75,7 @@ public final class BenchBooks implements AutoCloseable {
 
   public static Facts event(byte[] taobaoRow) {
     try {
-      var row = TAOBAO.read(taobaoRow, Instant.now()).rows().get(0);
+      var row = TAOBAO.read(taobaoRow, Instant.now()).rows().getFirst();
       return ((Accepted) row).facts();
     } catch (PayloadException e) {
       throw new IllegalStateException(e);
@@ -128,18 +128,15 @@ public final class BenchBooks implements AutoCloseable {
     Map<Long, Balance> stored =
         database
             .jdbi()
-            .withHandle(
-                sql ->
-                    sql.select("SELECT * FROM accounts")
-                        .map(
-                            Row.as(
-                                row ->
-                                    Map.entry(
-                                        row.number("user_id"),
-                                        new Balance(
-                                            row.number("pending_fen"),
-                                            row.number("available_fen")))))
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+            .withHandle(sql ->
+                sql.select("SELECT * FROM accounts")
+                    .map(
+                        Row.as(row ->
+                            Map.entry(
+                                row.number("user_id"),
+                                new Balance(
+                                    row.number("pending_fen"), row.number("available_fen")))))
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     for (Long user : Sets.union(model.keySet(), stored.keySet())) {
       Balance actual = stored.getOrDefault(user, Balance.ZERO);
       checkState(

@@ -30,11 +30,10 @@ public final class Lap {
     double seconds = (System.nanoTime() - start) / 1e9;
     StringJoiner costs = new StringJoiner(", ");
     cpu()
-        .forEach(
-            (name, total) -> {
-              long nanos = total.minus(cpuAtStart.getOrDefault(name, Duration.ZERO)).toNanos();
-              costs.add(String.format(Locale.ROOT, "%s %.1f", name, nanos / 1e3 / units));
-            });
+        .forEach((name, total) -> {
+          long nanos = total.minus(cpuAtStart.getOrDefault(name, Duration.ZERO)).toNanos();
+          costs.add(String.format(Locale.ROOT, "%s %.1f", name, nanos / 1e3 / units));
+        });
     System.err.printf(
         Locale.ROOT,
         "%s: %,d in %.1f s, %,.0f/s; CPU microseconds each: %s%n",

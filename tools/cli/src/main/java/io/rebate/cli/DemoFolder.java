@@ -1,6 +1,5 @@
 package io.rebate.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.sale.Api;
 import io.rebate.cli.sale.Crowd;
 import io.rebate.cli.sale.Demo;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /** Keeps simulated orders out of real books, and plays the sale once in a folder. */
 record DemoFolder(Path folder) {

@@ -63,7 +63,7 @@ final class ImportCommand extends Subcommand implements Callable<Integer>, Impor
     public Instant convert(String text) {
       try {
         return OffsetDateTime.parse(text).toInstant().truncatedTo(ChronoUnit.MILLIS);
-      } catch (DateTimeParseException e) {
+      } catch (DateTimeParseException _) {
         throw new TypeConversionException("must be a time such as 2026-11-01T00:00:00+08:00");
       }
     }

@@ -107,7 +107,7 @@ final class JobsCommand {
       if (cancel || cluster.active(Job.ORDERS).isEmpty()) {
         rollout.cancel();
       } else {
-        var unused = rollout.stop(folder.uri);
+        var _ = rollout.stop(folder.uri);
       }
     }
   }

@@ -46,15 +46,14 @@ final class LaunchOptions {
 
   /** The jar is uploaded only if a job is to be started. */
   Supplier<Launch> launch(FlinkCluster cluster) {
-    return Suppliers.memoize(
-        () -> {
-          String jarId = upload(cluster);
-          return applyTo(
-              cluster
-                  .active(Job.ORDERS)
-                  .map(run -> cluster.launchOf(run).withJar(jarId))
-                  .orElseGet(() -> Launch.of(jarId, cluster.defaultParallelism())));
-        });
+    return Suppliers.memoize(() -> {
+      String jarId = upload(cluster);
+      return applyTo(
+          cluster
+              .active(Job.ORDERS)
+              .map(run -> cluster.launchOf(run).withJar(jarId))
+              .orElseGet(() -> Launch.of(jarId, cluster.defaultParallelism())));
+    });
   }
 
   Launch applyTo(Launch launch) {

@@ -57,7 +57,7 @@ final class PullCommand extends Subcommand implements Callable<Integer> {
   private Instant time(String option, String text) {
     try {
       return OffsetDateTime.parse(text).toInstant();
-    } catch (DateTimeParseException e) {
+    } catch (DateTimeParseException _) {
       throw wrong(option + " must be an RFC 3339 time such as " + EXAMPLE + ", not " + text);
     }
   }

@@ -50,9 +50,8 @@ final class SendCommand extends Subcommand implements Callable<Integer> {
     String known = String.join(", ", networks.names());
     return networks
         .find(networkName)
-        .orElseThrow(
-            () ->
-                new ParameterException(
-                    commandLine(), "there is no network " + networkName + ", only " + known));
+        .orElseThrow(() ->
+            new ParameterException(
+                commandLine(), "there is no network " + networkName + ", only " + known));
   }
 }

@@ -131,11 +131,10 @@ class CommandsTest {
             "lost.json is not a file", onStack("send", "native", "lost.json"),
             "--port-base must be", rebate("up", "--port-base", "65530"),
             "Missing required subcommand", rebate("jobs"))
-        .forEach(
-            (message, result) -> {
-              assertThat(result.err()).contains(message);
-              assertThat(result.exit()).as(message).isEqualTo(2);
-            });
+        .forEach((message, result) -> {
+          assertThat(result.err()).contains(message);
+          assertThat(result.exit()).as(message).isEqualTo(2);
+        });
   }
 
   @Test

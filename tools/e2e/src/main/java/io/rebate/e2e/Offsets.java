@@ -42,11 +42,9 @@ public final class Offsets {
             wake(producer, unbooked.keySet());
             group
                 .committed(unbooked.keySet())
-                .forEach(
-                    (partition, done) ->
-                        unbooked.computeIfPresent(
-                            partition,
-                            (unused, end) -> done != null && done.offset() >= end ? null : end));
+                .forEach((partition, done) ->
+                    unbooked.computeIfPresent(
+                        partition, (_, end) -> done != null && done.offset() >= end ? null : end));
             return unbooked.isEmpty();
           });
     }
@@ -55,11 +53,9 @@ public final class Offsets {
   /** An idle source commits only when its poll of 10 s ends, so it is sent an empty page. */
   private static void wake(Producer<byte[], byte[]> producer, Set<TopicPartition> partitions) {
     partitions.stream()
-        .map(
-            each ->
-                producer.send(
-                    new ProducerRecord<>(
-                        each.topic(), each.partition(), null, "[]".getBytes(UTF_8))))
+        .map(each ->
+            producer.send(
+                new ProducerRecord<>(each.topic(), each.partition(), null, "[]".getBytes(UTF_8))))
         .toList()
         .forEach(Futures::getUnchecked);
   }

@@ -3,8 +3,6 @@ package io.rebate.e2e;
 import static io.rebate.e2e.Observer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rebate.cli.sale.Api;
 import io.rebate.cli.sale.Player;
 import io.rebate.cli.sale.Sale;
@@ -27,6 +25,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Claims, withdraws and cancels orders at random after a sale, and holds each answer to the model.
@@ -120,7 +120,7 @@ final class Cashier {
     HttpResponse<String> answer = gateway.withdraw(user, slip.key(), fen);
     expect(till.request(slip, fen), answer);
     if (answer.statusCode() == 201) {
-      ids.put(slip, Client.json(answer).get("id").asText());
+      ids.put(slip, Client.json(answer).get("id").asString());
     }
   }
 
@@ -146,28 +146,27 @@ final class Cashier {
   }
 
   private void expect(String expected, HttpResponse<String> answer) {
-    String code = answer.statusCode() < 300 ? Till.OK : Client.json(answer).get("code").asText();
+    String code = answer.statusCode() < 300 ? Till.OK : Client.json(answer).get("code").asString();
     assertThat(code).as("seed %d: %s: %s", seed, answer.uri(), answer.body()).isEqualTo(expected);
     answers.add(code);
   }
 
   private void awaitPurse(long user) {
-    eventually(
-        () -> {
-          JsonNode balance = observer.query().get(Api.path("users", user, "balance"));
-          var purse =
-              new Till.Purse(
-                  balance.get("pendingFen").asLong(),
-                  balance.get("availableFen").asLong(),
-                  balance.get("frozenFen").asLong(),
-                  balance.get("withdrawnFen").asLong());
-          assertThat(purse).as("seed %d: user %d", seed, user).isEqualTo(till.purse(user));
-        });
+    eventually(() -> {
+      JsonNode balance = observer.query().get(Api.path("users", user, "balance"));
+      var purse =
+          new Till.Purse(
+              balance.get("pendingFen").asLong(),
+              balance.get("availableFen").asLong(),
+              balance.get("frozenFen").asLong(),
+              balance.get("withdrawnFen").asLong());
+      assertThat(purse).as("seed %d: user %d", seed, user).isEqualTo(till.purse(user));
+    });
   }
 
   private Map<String, String> listed(long user) {
     return Observer.all(observer.query(), Api.path("users", user, "withdrawals")).stream()
-        .collect(Collectors.toMap(w -> w.get("id").asText(), w -> w.get("status").asText()));
+        .collect(Collectors.toMap(w -> w.get("id").asString(), w -> w.get("status").asString()));
   }
 
   private <T> T any(List<T> choices) {

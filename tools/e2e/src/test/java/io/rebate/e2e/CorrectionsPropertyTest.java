@@ -204,11 +204,10 @@ class CorrectionsPropertyTest implements Import.Listener {
     return new Sale(
         sale.setup(),
         sale.stories().stream()
-            .map(
-                s ->
-                    s.withEvents(
-                        s.reports().stream().filter(report -> report.at().isBefore(time)).toList(),
-                        s.refunds().stream().filter(refund -> refund.at().isBefore(time)).toList()))
+            .map(s ->
+                s.withEvents(
+                    s.reports().stream().filter(report -> report.at().isBefore(time)).toList(),
+                    s.refunds().stream().filter(refund -> refund.at().isBefore(time)).toList()))
             .toList());
   }
 }

@@ -3,7 +3,6 @@ package io.rebate.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.sale.Api;
 import io.rebate.cli.sale.Sale;
 import io.rebate.cli.sale.Story;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /** Compares what the services answer with what the model says. */
 record Observer(Api gateway, Api query) {
@@ -45,24 +45,19 @@ record Observer(Api gateway, Api query) {
       lists
           .computeIfAbsent(verdict.userId(), user -> new HashMap<>())
           .put(story.orderId(), verdict);
-      eventually(
-          () ->
-              assertThat(order(verdict.userId() == null ? gateway : query, story))
-                  .as("%s", story)
-                  .isEqualTo(verdict));
+      eventually(() ->
+          assertThat(order(verdict.userId() == null ? gateway : query, story))
+              .as("%s", story)
+              .isEqualTo(verdict));
     }
-    balances.forEach(
-        (user, balance) ->
-            eventually(
-                () -> {
-                  assertThat(balance(user)).as("user %d", user).isEqualTo(balance);
-                  assertThat(orders(user))
-                      .as("orders of %d", user)
-                      .isEqualTo(lists.getOrDefault(user, Map.of()));
-                  assertThat(ledgerSum(user))
-                      .as("ledger of %d", user)
-                      .isEqualTo(balance.availableFen());
-                }));
+    balances.forEach((user, balance) ->
+        eventually(() -> {
+          assertThat(balance(user)).as("user %d", user).isEqualTo(balance);
+          assertThat(orders(user))
+              .as("orders of %d", user)
+              .isEqualTo(lists.getOrDefault(user, Map.of()));
+          assertThat(ledgerSum(user)).as("ledger of %d", user).isEqualTo(balance.availableFen());
+        }));
   }
 
   /** Retries while the check fails, or asks for an order that is not there yet. */
@@ -88,7 +83,7 @@ record Observer(Api gateway, Api query) {
     JsonNode page = api.get(path);
     page.required("items").forEach(items::add);
     while (page.hasNonNull("next")) {
-      page = api.get(path + "?cursor=" + page.get("next").asText());
+      page = api.get(path + "?cursor=" + page.get("next").asString());
       page.required("items").forEach(items::add);
     }
     return items;
@@ -96,15 +91,15 @@ record Observer(Api gateway, Api query) {
 
   private Map<String, Verdict> orders(long user) {
     return all(query, Api.path("users", user, "orders")).stream()
-        .collect(Collectors.toMap(order -> order.required("orderId").asText(), Observer::verdict));
+        .collect(
+            Collectors.toMap(order -> order.required("orderId").asString(), Observer::verdict));
   }
 
   private long ledgerSum(long user) {
     return all(query, Api.path("users", user, "ledger")).stream()
-        .mapToLong(
-            entry ->
-                entry.required("amountFen").asLong()
-                    * (entry.required("to").asText().equals("available") ? 1 : -1))
+        .mapToLong(entry ->
+            entry.required("amountFen").asLong()
+                * (entry.required("to").asString().equals("available") ? 1 : -1))
         .sum();
   }
 
@@ -118,11 +113,11 @@ record Observer(Api gateway, Api query) {
 
   private static Verdict verdict(JsonNode order) {
     return new Verdict(
-        order.hasNonNull("userId") ? Long.valueOf(order.get("userId").asText()) : null,
-        order.required("status").asText(),
+        order.hasNonNull("userId") ? Long.valueOf(order.get("userId").asString()) : null,
+        order.required("status").asString(),
         order.required("disputed").asBoolean(),
         order.required("paidFen").asLong(),
         order.required("rebateFen").asLong(),
-        order.hasNonNull("releaseAt") ? Instant.parse(order.get("releaseAt").asText()) : null);
+        order.hasNonNull("releaseAt") ? Instant.parse(order.get("releaseAt").asString()) : null);
   }
 }

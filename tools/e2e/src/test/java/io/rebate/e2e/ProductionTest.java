@@ -3,7 +3,6 @@ package io.rebate.e2e;
 import static io.rebate.e2e.Observer.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.rebate.cli.flink.FlinkCluster;
 import io.rebate.cli.flink.Job;
@@ -39,6 +38,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import tools.jackson.databind.JsonNode;
 
 /** The procedures of docs/operations.md, on a {@link Site}. See docs/development.md to run it. */
 @Tag("slow")
@@ -111,7 +111,7 @@ class ProductionTest {
     assertThat(broken.exit()).isEqualTo(1);
     assertThat(orders()).isEqualTo(before);
 
-    var unused = during(load, () -> site.succeed("jobs", "upgrade", "--parallelism=3"));
+    var _ = during(load, () -> site.succeed("jobs", "upgrade", "--parallelism=3"));
     assertThat(load.hasNext()).as("the load outlasted the upgrades").isTrue();
     assertThat(orders().parallelism()).isEqualTo(3);
     assertThat(restored().path("is_savepoint").asBoolean()).isTrue();
@@ -140,7 +140,7 @@ class ProductionTest {
     assertThat(cluster.runs()).allMatch(Run::hasEnded);
     site.succeed("jobs", "restore", savepoint, "--parallelism=1");
 
-    assertThat(restored().path("external_path").asText()).isEqualTo(savepoint);
+    assertThat(restored().path("external_path").asString()).isEqualTo(savepoint);
     observer.awaitModel(sale);
   }
 
@@ -233,7 +233,7 @@ class ProductionTest {
   }
 
   private static String approved(String key, long fen) {
-    String id = Client.json(client.withdraw(PAYEE, key, fen)).required("id").asText();
+    String id = Client.json(client.withdraw(PAYEE, key, fen)).required("id").asString();
     gateway.post(Api.path("withdrawals", id, "approve"), "");
     return id;
   }

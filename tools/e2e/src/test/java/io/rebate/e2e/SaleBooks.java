@@ -60,10 +60,8 @@ final class SaleBooks implements AutoCloseable {
     }
     setup
         .levels()
-        .forEach(
-            (user, level) ->
-                books.transact(
-                    tx -> Users.update(tx, user, old -> new Users.Profile(level, false))));
+        .forEach((user, level) ->
+            books.transact(tx -> Users.update(tx, user, old -> new Users.Profile(level, false))));
     for (Setup.Product p : setup.catalogue()) {
       Product product =
           new Product(
@@ -107,14 +105,13 @@ final class SaleBooks implements AutoCloseable {
   private void bind(Setup.Binding binding) {
     Bindings.Outcome outcome =
         books
-            .transact(
-                tx ->
-                    Bindings.bind(
-                        tx,
-                        binding.source().network(),
-                        binding.tag(),
-                        binding.userId(),
-                        binding.from()))
+            .transact(tx ->
+                Bindings.bind(
+                    tx,
+                    binding.source().network(),
+                    binding.tag(),
+                    binding.userId(),
+                    binding.from()))
             .result();
     assertThat(new Adoptions(books).advance(((Bindings.Bound) outcome).adoption()).result())
         .isTrue();
@@ -132,9 +129,8 @@ final class SaleBooks implements AutoCloseable {
           .as("%s: %s", what, story)
           .isEqualTo(verdicts.apply(story));
     }
-    balances.forEach(
-        (user, balance) ->
-            assertThat(balance(user)).as("%s: user %d", what, user).isEqualTo(balance));
+    balances.forEach((user, balance) ->
+        assertThat(balance(user)).as("%s: user %d", what, user).isEqualTo(balance));
   }
 
   @Override
@@ -145,13 +141,11 @@ final class SaleBooks implements AutoCloseable {
   Balance balance(long user) {
     return database
         .jdbi()
-        .withHandle(
-            sql ->
-                sql.select(
-                        "SELECT pending_fen, available_fen FROM accounts WHERE user_id = ?", user)
-                    .map((row, context) -> new Balance(row.getLong(1), row.getLong(2)))
-                    .findOne()
-                    .orElse(Balance.ZERO));
+        .withHandle(sql ->
+            sql.select("SELECT pending_fen, available_fen FROM accounts WHERE user_id = ?", user)
+                .map((row, context) -> new Balance(row.getLong(1), row.getLong(2)))
+                .findOne()
+                .orElse(Balance.ZERO));
   }
 
   Audit.Summary cleanAudit() {

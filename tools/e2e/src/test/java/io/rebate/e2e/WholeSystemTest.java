@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
 import io.rebate.cli.Main;
@@ -37,6 +36,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Sales and garbage through every real part. The tests share one stack, and no user or order. */
 class WholeSystemTest {
@@ -98,19 +98,18 @@ class WholeSystemTest {
   @Test
   void theGatewaySeesTheJobsAndTheCachesAndTakesASavepoint() {
     String request =
-        "/v1/savepoint-requests/" + gateway.post("/v1/savepoint-requests", "").get("id").asText();
+        "/v1/savepoint-requests/" + gateway.post("/v1/savepoint-requests", "").get("id").asString();
     var patiently = await().atMost(Observer.PATIENCE);
     String location =
-        patiently.until(() -> gateway.get(request).get("location"), JsonNode::isTextual).asText();
+        patiently.until(() -> gateway.get(request).get("location"), JsonNode::isString).asString();
 
-    patiently.untilAsserted(
-        () -> {
-          assertThat(gateway.get("/v1/savepoints").findValuesAsText("location")).contains(location);
-          assertThat(gateway.get("/v1/jobs").findValuesAsText("healthy"))
-              .containsExactly("true", "true");
-          assertThat(gateway.get("/v1/overview").findValues("markAgeSeconds"))
-              .anyMatch(JsonNode::isNumber);
-        });
+    patiently.untilAsserted(() -> {
+      assertThat(gateway.get("/v1/savepoints").findValuesAsString("location")).contains(location);
+      assertThat(gateway.get("/v1/jobs").findValuesAsString("healthy"))
+          .containsExactly("true", "true");
+      assertThat(gateway.get("/v1/overview").findValues("markAgeSeconds"))
+          .anyMatch(JsonNode::isNumber);
+    });
   }
 
   @Test
@@ -172,7 +171,7 @@ class WholeSystemTest {
     JsonNode receipt =
         gateway.post("/v1/callbacks/native", String.join("\n", wrong, order("good", 901), broken));
     assertThat(receipt.get("accepted").asInt()).isEqualTo(1);
-    assertThat(receipt.get("rejected").findValuesAsText("row")).containsExactly("1", "3");
+    assertThat(receipt.get("rejected").findValuesAsString("row")).containsExactly("1", "3");
     // From a producer whose clock is two days slow, so that a good row seems to be from the future.
     write(
         "native",
@@ -180,23 +179,22 @@ class WholeSystemTest {
         null,
         order("early", 901).getBytes(UTF_8));
 
-    eventually(
-        () ->
-            assertThat(letters("native"))
-                .map(letter -> letter.get("reason").asText().split(" ", -1)[0])
-                .containsExactlyInAnyOrder("paidFen", "not", "modifiedAt"));
+    eventually(() ->
+        assertThat(letters("native"))
+            .map(letter -> letter.get("reason").asString().split(" ", -1)[0])
+            .containsExactlyInAnyOrder("paidFen", "not", "modifiedAt"));
     eventually(() -> assertThat(rebate("good")).isPositive());
     long rebate = rebate("good");
     eventually(() -> assertThat(observer.balance(901)).isEqualTo(new Balance(rebate, 0)));
 
     for (JsonNode letter : letters("native")) {
-      String corrected = letter.get("payload").asText().equals(wrong) ? order("wrong", 901) : "";
-      gateway.post(Api.path("dead-letters", letter.get("id").asText(), "replay"), corrected);
+      String corrected = letter.get("payload").asString().equals(wrong) ? order("wrong", 901) : "";
+      gateway.post(Api.path("dead-letters", letter.get("id").asString(), "replay"), corrected);
     }
     eventually(() -> assertThat(observer.balance(901)).isEqualTo(new Balance(3 * rebate, 0)));
     checkpointAllInput();
     assertThat(letters("native"))
-        .map(letter -> letter.get("payload").asText())
+        .map(letter -> letter.get("payload").asString())
         .containsExactly(broken.strip());
   }
 
@@ -251,10 +249,9 @@ class WholeSystemTest {
           "/v1/callbacks/native", settled.replaceAll("\\d{4}-\\d\\d-\\d\\dT", "2020-01-01T"));
       eventually(() -> assertThat(observer.balance(903).availableFen()).isPositive());
       for (String view : List.of("balance", "ledger", "withdrawals")) {
-        eventually(
-            () ->
-                assertThat(query.get("/v1/users/903/" + view).headers().firstValue("X-Cache"))
-                    .contains("local"));
+        eventually(() ->
+            assertThat(query.get("/v1/users/903/" + view).headers().firstValue("X-Cache"))
+                .contains("local"));
       }
       assertThat(doomed.client.withdraw(903, "k", 123).statusCode()).isEqualTo(201);
     }
@@ -287,8 +284,9 @@ class WholeSystemTest {
   private static String order(String id, long user) {
     Instant now = Instant.now();
     return """
-        {"orderId": "%s", "userId": "%d", "status": "paid", "paidFen": 12900, "commissionFen": 645, \
-        "createdAt": "%s", "modifiedAt": "%s"}"""
+    {"orderId": "%s", "userId": "%d", "status": "paid", "paidFen": 12900, "commissionFen": 645, \
+    "createdAt": "%s", "modifiedAt": "%s"}\
+    """
         .formatted(id, user, now, now);
   }
 
@@ -302,7 +300,7 @@ class WholeSystemTest {
 
   private static List<JsonNode> letters(String network) {
     return Observer.all(gateway, "/v1/dead-letters").stream()
-        .filter(letter -> letter.get("network").asText().equals(network))
+        .filter(letter -> letter.get("network").asString().equals(network))
         .toList();
   }
 

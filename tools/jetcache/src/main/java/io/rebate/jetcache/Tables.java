@@ -35,7 +35,8 @@ class Tables {
   private static final String ACCOUNT =
       """
       SELECT pending_fen, available_fen, frozen_fen, withdrawn_fen, version
-      FROM accounts WHERE user_id = ?""";
+      FROM accounts WHERE user_id = ?\
+      """;
 
   @JsonAutoDetect(fieldVisibility = Visibility.ANY)
   static final class Balance {
@@ -95,7 +96,7 @@ class Tables {
 
   @Nullable Order order(String network, String orderId) {
     List<Order> found = sql.query(BY_KEY, (row, n) -> order(row), network, orderId);
-    return found.isEmpty() ? null : found.get(0);
+    return found.isEmpty() ? null : found.getFirst();
   }
 
   Page firstPage(long userId) {

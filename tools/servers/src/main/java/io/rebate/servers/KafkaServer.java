@@ -10,15 +10,6 @@ import java.util.Map;
 public final class KafkaServer extends Server {
   public static final int PORTS = 2;
 
-  private static final String LOCAL =
-      """
-
-      listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
-      advertised.listeners=PLAINTEXT://%1$s
-      controller.quorum.voters=1@%2$s
-      log.dirs=data
-      """;
-
   private final Size size;
 
   public KafkaServer(Path root, int firstPort, Size size) {
@@ -30,7 +21,7 @@ public final class KafkaServer extends Server {
   protected List<String> prepare() throws IOException {
     String settings =
         Files.readString(Home.conf("kafka.properties"))
-            + LOCAL.formatted(address(), Ports.HOST + ":" + (port() + 1));
+            + localSettings(address(), Ports.HOST + ":" + (port() + 1));
     Path file = Secrets.write(folder().resolve("server.properties"), settings);
     return java(
         size == Size.SMALL ? "-Xmx384m" : "-Xmx512m",
@@ -54,5 +45,16 @@ public final class KafkaServer extends Server {
   protected boolean answers() throws IOException {
     Ports.connect(port());
     return true;
+  }
+
+  private static String localSettings(String broker, String controller) {
+    return """
+
+    listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
+    advertised.listeners=PLAINTEXT://%1$s
+    controller.quorum.voters=1@%2$s
+    log.dirs=data
+    """
+        .formatted(broker, controller);
   }
 }

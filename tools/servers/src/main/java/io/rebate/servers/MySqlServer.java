@@ -14,37 +14,6 @@ import java.util.List;
 public final class MySqlServer extends Server {
   private static final String ADMIN = "admin";
 
-  /**
-   * Runs before the server takes connections. The built-in roots have no password, so they go.
-   * MariaDB names one after the host.
-   */
-  private static final String ACCOUNTS =
-      """
-      SET sql_log_bin = 0;
-      CREATE USER IF NOT EXISTS '%1$s'@'127.0.0.1';
-      ALTER USER '%1$s'@'127.0.0.1' IDENTIFIED BY '%2$s';
-      GRANT ALL ON *.* TO '%1$s'@'127.0.0.1' WITH GRANT OPTION;
-      SET @roots = (SELECT GROUP_CONCAT('root@', QUOTE(host)) FROM mysql.user WHERE user = 'root');
-      SET @removal = CONCAT('DROP USER IF EXISTS ', COALESCE(@roots, 'root@localhost'));
-      PREPARE removal FROM @removal;
-      EXECUTE removal;
-      """;
-
-  /** Loopback needs no TLS, and making its certificates would slow the first start. */
-  private static final String LOCAL =
-      """
-
-      [mysqld]
-      port = %d
-      socket = mysql.sock
-      pid-file = mysql.pid
-      secure-file-priv = NULL
-      loose-auto-generate-certs = OFF
-      loose-sha256-password-auto-generate-rsa-keys = OFF
-      [mariadb]
-      secure-file-priv = .
-      """;
-
   private static final String SMALL =
       """
       [mysqld]
@@ -95,14 +64,14 @@ public final class MySqlServer extends Server {
     }
     String settings =
         Files.readString(Home.conf("mysql.cnf"))
-            + LOCAL.formatted(port())
+            + localSettings(port())
             + (size == Size.SMALL ? SMALL : "");
     Path accounts = folder().resolve("accounts.sql");
     var command = new ArrayList<String>();
     command.add(program.toString());
     command.add("--defaults-file=" + Secrets.write(folder().resolve("my.cnf"), settings));
     command.add("--datadir=" + data);
-    command.add("--init-file=" + Secrets.write(accounts, ACCOUNTS.formatted(ADMIN, password)));
+    command.add("--init-file=" + Secrets.write(accounts, accountsSql(ADMIN, password)));
     if (Processes.isRoot()) {
       command.add("--user=root");
     }
@@ -130,5 +99,40 @@ public final class MySqlServer extends Server {
 
   private Connection connect() throws SQLException {
     return DriverManager.getConnection(url("", ADMIN, password) + "&socketTimeout=30000");
+  }
+
+  /** Loopback needs no TLS, and making its certificates would slow the first start. */
+  private static String localSettings(int port) {
+    return """
+
+    [mysqld]
+    port = %d
+    socket = mysql.sock
+    pid-file = mysql.pid
+    secure-file-priv = NULL
+    loose-auto-generate-certs = OFF
+    loose-sha256-password-auto-generate-rsa-keys = OFF
+    [mariadb]
+    secure-file-priv = .
+    """
+        .formatted(port);
+  }
+
+  /**
+   * Runs before the server takes connections. The built-in roots have no password, so they go.
+   * MariaDB names one after the host.
+   */
+  private static String accountsSql(String user, String userPassword) {
+    return """
+    SET sql_log_bin = 0;
+    CREATE USER IF NOT EXISTS '%1$s'@'127.0.0.1';
+    ALTER USER '%1$s'@'127.0.0.1' IDENTIFIED BY '%2$s';
+    GRANT ALL ON *.* TO '%1$s'@'127.0.0.1' WITH GRANT OPTION;
+    SET @roots = (SELECT GROUP_CONCAT('root@', QUOTE(host)) FROM mysql.user WHERE user = 'root');
+    SET @removal = CONCAT('DROP USER IF EXISTS ', COALESCE(@roots, 'root@localhost'));
+    PREPARE removal FROM @removal;
+    EXECUTE removal;
+    """
+        .formatted(user, userPassword);
   }
 }

@@ -36,7 +36,7 @@ public final class Ports {
     try (var socket = new ServerSocket()) {
       socket.bind(new InetSocketAddress(InetAddresses.forString(HOST), port));
       return true;
-    } catch (IOException busy) {
+    } catch (IOException _) {
       return false;
     }
   }

@@ -101,6 +101,6 @@ record Program(ImmutableList<String> names, String condaPackage, String debianPa
   }
 
   private String name() {
-    return names.get(names.size() - 1);
+    return names.getLast();
   }
 }

@@ -18,31 +18,18 @@ public final class RedisCluster implements AutoCloseable {
   /** Six for clients, then six for the cluster's bus. */
   public static final int PORTS = 2 * NODES;
 
-  private static final String SETTINGS =
-      """
-      cluster-enabled yes
-      cluster-port %d
-      cluster-node-timeout 2000
-      cluster-require-full-coverage no
-      cluster-allow-replica-migration no
-      repl-diskless-sync-delay 0
-      repl-diskless-load swapdb
-      maxmemory 170mb
-      """;
-
   private final List<RedisServer> nodes;
 
   public RedisCluster(Path root, int firstPort, String password) {
     nodes =
         IntStream.range(0, NODES)
-            .mapToObj(
-                i ->
-                    new RedisServer(
-                        "redis-" + (i + 1),
-                        root,
-                        List.of(firstPort + i, firstPort + NODES + i),
-                        password,
-                        SETTINGS.formatted(firstPort + NODES + i)))
+            .mapToObj(i ->
+                new RedisServer(
+                    "redis-" + (i + 1),
+                    root,
+                    List.of(firstPort + i, firstPort + NODES + i),
+                    password,
+                    settings(firstPort + NODES + i)))
             .toList();
   }
 
@@ -58,7 +45,7 @@ public final class RedisCluster implements AutoCloseable {
 
   /** The first node's URL, from which a client finds the others. */
   public String url() {
-    return nodes.get(0).url();
+    return nodes.getFirst().url();
   }
 
   /** Starts the nodes, joins them if they are new, and returns when each knows the whole. */
@@ -140,5 +127,19 @@ public final class RedisCluster implements AutoCloseable {
     try (Jedis redis = node.connect()) {
       return question.apply(redis);
     }
+  }
+
+  private static String settings(int busPort) {
+    return """
+    cluster-enabled yes
+    cluster-port %d
+    cluster-node-timeout 2000
+    cluster-require-full-coverage no
+    cluster-allow-replica-migration no
+    repl-diskless-sync-delay 0
+    repl-diskless-load swapdb
+    maxmemory 170mb
+    """
+        .formatted(busPort);
   }
 }

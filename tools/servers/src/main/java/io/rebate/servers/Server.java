@@ -52,7 +52,7 @@ public abstract class Server implements AutoCloseable {
   }
 
   public final int port() {
-    return ports.get(0);
+    return ports.getFirst();
   }
 
   /** As {@code 127.0.0.1:PORT}. */
@@ -191,7 +191,7 @@ public abstract class Server implements AutoCloseable {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("-XX:+ExitOnOutOfMemoryError");
     command.add("-XX:-UsePerfData");
-    command.add("-Dfile.encoding=UTF-8");
+    command.add("@" + Home.conf("java.options"));
     command.add("-Djava.io.tmpdir=" + temporary());
     // Without it, a socket on 127.0.0.1 is listed as an IPv6 one.
     command.add("-Djava.net.preferIPv4Stack=true");

@@ -24,7 +24,7 @@ public final class Wait {
         }
       } catch (ServerException e) {
         throw e;
-      } catch (InterruptedException e) {
+      } catch (InterruptedException _) {
         Thread.currentThread().interrupt();
       } catch (Exception notYet) {
         last = " (" + notYet + ")";

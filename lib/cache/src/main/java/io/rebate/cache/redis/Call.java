@@ -23,6 +23,6 @@ public final class Call {
   public static Call of(Protocol.Command verb, List<byte[]> arguments) {
     var command = new CommandArguments(verb);
     arguments.forEach(command::add);
-    return new Call(arguments.get(0), command, null);
+    return new Call(arguments.getFirst(), command, null);
   }
 }

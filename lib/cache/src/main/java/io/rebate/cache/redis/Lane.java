@@ -80,12 +80,11 @@ final class Lane implements AutoCloseable {
     CompletableFuture<ServerInfo> info =
         request
             .reply()
-            .thenApply(
-                reply -> {
-                  ServerInfo server = ServerInfo.parse(Replies.text(reply));
-                  identity = server.isServingPrimary() ? server.identity() : null;
-                  return server;
-                });
+            .thenApply(reply -> {
+              ServerInfo server = ServerInfo.parse(Replies.text(reply));
+              identity = server.isServingPrimary() ? server.identity() : null;
+              return server;
+            });
     enqueue(request);
     return info;
   }
@@ -148,7 +147,7 @@ final class Lane implements AutoCloseable {
         }
         pipeline.clear();
       }
-    } catch (InterruptedException e) {
+    } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     } finally {
       fail(pipeline, new RedisAway("Redis at " + address + " is no longer in use"));

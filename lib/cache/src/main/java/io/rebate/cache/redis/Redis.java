@@ -101,7 +101,7 @@ public final class Redis implements AutoCloseable {
       // A survey in progress could open another lane.
       topology.close();
       timers.awaitTermination(5_000, MILLISECONDS);
-    } catch (InterruptedException e) {
+    } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
     topology.close();
@@ -110,20 +110,19 @@ public final class Redis implements AutoCloseable {
   private CompletableFuture<Object> send(
       Epoch epoch, Call call, Lane lane, CommandArguments command, boolean asking, int resends) {
     return lane.send(command, epoch, asking)
-        .exceptionallyCompose(
-            failure -> {
-              if (resends > 0 && failure instanceof JedisRedirectionException redirect) {
-                Lane target = topology.redirectedTo(redirect.getTargetNode());
-                boolean migrating = redirect instanceof JedisAskDataException;
-                return send(epoch, call, target, command, migrating, resends - 1);
-              }
-              if (resends > 0
-                  && failure instanceof JedisNoScriptException
-                  && call.withScriptSource != null) {
-                return send(epoch, call, lane, call.withScriptSource.get(), asking, resends - 1);
-              }
-              return CompletableFuture.failedFuture(failure);
-            });
+        .exceptionallyCompose(failure -> {
+          if (resends > 0 && failure instanceof JedisRedirectionException redirect) {
+            Lane target = topology.redirectedTo(redirect.getTargetNode());
+            boolean migrating = redirect instanceof JedisAskDataException;
+            return send(epoch, call, target, command, migrating, resends - 1);
+          }
+          if (resends > 0
+              && failure instanceof JedisNoScriptException
+              && call.withScriptSource != null) {
+            return send(epoch, call, lane, call.withScriptSource.get(), asking, resends - 1);
+          }
+          return CompletableFuture.failedFuture(failure);
+        });
   }
 
   private void survey() {

@@ -38,7 +38,7 @@ public final class RedisOptions {
   public RedisOptions(String urls, Optional<String> caFile, Duration timeout) {
     List<URI> uris =
         Splitter.on(',').trimResults().splitToStream(urls).map(RedisOptions::uri).toList();
-    URI first = uris.get(0);
+    URI first = uris.getFirst();
     var config =
         DefaultJedisClientConfig.builder()
             .serverDefaultProtocol()

@@ -21,7 +21,7 @@ public final class Script {
   /** The keys must share a slot on a cluster. */
   public Call call(List<byte[]> keys, List<?> arguments) {
     return new Call(
-        keys.get(0),
+        keys.getFirst(),
         command(Protocol.Command.EVALSHA, digest, keys, arguments),
         () -> command(Protocol.Command.EVAL, source, keys, arguments));
   }

@@ -1,6 +1,7 @@
 package io.rebate.cache.redis;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 
 import java.util.Arrays;
 import java.util.Collection;
@@ -116,7 +117,7 @@ final class Topology implements AutoCloseable {
     }
     return Replies.list(askCluster(lane, "SLOTS")).stream()
         .map(range -> range(Replies.list(range), address))
-        .sorted(comparing(Range::firstSlot))
+        .sorted(comparingInt(Range::firstSlot))
         .toList();
   }
 

@@ -1,12 +1,11 @@
 package io.rebate.core.format;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.primitives.Longs;
-import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** What one layer around the rows says of success and paging, in any network's or relay's words. */
 final class Envelope {
@@ -22,7 +21,7 @@ final class Envelope {
   private @Nullable Long total;
 
   /** Takes the parser's current value if it is one of an envelope's. */
-  boolean take(String field, JsonParser parser) throws IOException {
+  boolean take(String field, JsonParser parser) {
     if (field.equals("error_response") && !parser.hasToken(JsonToken.VALUE_NULL)) {
       takeError(parser);
       return true;
@@ -30,20 +29,20 @@ final class Envelope {
     return parser.currentToken().isScalarValue() && takeScalar(field, parser);
   }
 
-  private void takeError(JsonParser parser) throws IOException {
+  private void takeError(JsonParser parser) {
     failed = true;
     if (!parser.isExpectedStartObjectToken()) {
       parser.skipChildren();
       return;
     }
-    for (String field; (field = parser.nextFieldName()) != null; ) {
+    for (String field; (field = parser.nextName()) != null; ) {
       parser.nextToken();
       takeScalar(field, parser);
       parser.skipChildren();
     }
   }
 
-  private boolean takeScalar(String field, JsonParser parser) throws IOException {
+  private boolean takeScalar(String field, JsonParser parser) {
     switch (field) {
       case "msg",
           "message",
@@ -75,7 +74,7 @@ final class Envelope {
     return true;
   }
 
-  private String failure(JsonParser parser, String otherwise) throws IOException {
+  private String failure(JsonParser parser, String otherwise) {
     String value = text(parser, 40);
     if (SUCCESS_CODES.contains(value)) {
       return otherwise;
@@ -84,7 +83,7 @@ final class Envelope {
     return value;
   }
 
-  private static String text(JsonParser parser, int length) throws IOException {
+  private static String text(JsonParser parser, int length) {
     return Text.printable(parser.getValueAsString(""), length);
   }
 

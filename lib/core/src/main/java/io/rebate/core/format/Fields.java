@@ -1,10 +1,7 @@
 package io.rebate.core.format;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.base.Utf8;
 import io.rebate.core.Limits;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -12,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /**
  * The needed fields of one row, kept as the text that was sent, so no number passes through a
@@ -42,7 +41,7 @@ final class Fields {
   }
 
   /** Takes the parser's current value if the mapping needs this field. */
-  boolean take(String field, JsonParser parser) throws IOException {
+  boolean take(String field, JsonParser parser) {
     int slot = mapping.slot(field);
     if (slot < 0) {
       return false;
@@ -62,7 +61,7 @@ final class Fields {
     return true;
   }
 
-  private void keep(int slot, JsonParser parser, boolean wanted) throws IOException {
+  private void keep(int slot, JsonParser parser, boolean wanted) {
     String text = wanted ? parser.getValueAsString() : null;
     if (text != null && !text.isBlank() && !text.equals("--")) {
       texts[slot] = text;
@@ -192,7 +191,7 @@ final class Fields {
   long whole(String field) {
     try {
       return number(field).longValueExact();
-    } catch (ArithmeticException e) {
+    } catch (ArithmeticException _) {
       throw refusal(field, "is not a whole number of 64 bits");
     }
   }
@@ -203,7 +202,7 @@ final class Fields {
 
   /** A status code. One too large for an int is unknown to every mapping. */
   int code(String field) {
-    return (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, whole(field)));
+    return Math.clamp(whole(field), Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
   long fen(String field) {
@@ -241,7 +240,7 @@ final class Fields {
     BigDecimal number;
     try {
       number = new BigDecimal(text);
-    } catch (NumberFormatException e) {
+    } catch (NumberFormatException _) {
       throw refusal(field, "is not a number");
     }
     // Arithmetic on 1e999999999 would take minutes and gigabytes.
@@ -254,7 +253,7 @@ final class Fields {
   Instant time(String field) {
     try {
       return plausible(field, Times.parse(required(field).strip()));
-    } catch (DateTimeException e) {
+    } catch (DateTimeException _) {
       throw refusal(field, "is not a time like 2026-11-11 00:00:07 or 2026-11-11T00:00:07+08:00");
     }
   }
@@ -264,7 +263,7 @@ final class Fields {
   }
 
   Instant epochSeconds(String field) {
-    long seconds = Math.max(0, Math.min(Instant.MAX.getEpochSecond(), whole(field)));
+    long seconds = Math.clamp(whole(field), 0, Instant.MAX.getEpochSecond());
     return plausible(field, Instant.ofEpochSecond(seconds));
   }
 

@@ -58,10 +58,10 @@ public record Networks(List<Network> all) implements Serializable {
 
   private static Network network(String entry) {
     List<String> parts = Splitter.on('=').limit(2).trimResults().splitToList(entry);
-    String wanted = parts.get(parts.size() - 1);
+    String wanted = parts.getLast();
     for (Format format : Format.values()) {
       if (format.toString().equals(wanted)) {
-        return new Network(parts.get(0), format);
+        return new Network(parts.getFirst(), format);
       }
     }
     throw new IllegalArgumentException(

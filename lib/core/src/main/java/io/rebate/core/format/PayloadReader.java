@@ -1,15 +1,14 @@
 package io.rebate.core.format;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.rebate.core.format.PayloadException.Kind;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
 
 /** Reads a payload as JSON and, if that fails, line by line, so a broken line stops no other. */
 final class PayloadReader {
@@ -52,12 +51,10 @@ final class PayloadReader {
       return RowFinder.find(network, receivedAt, json);
     } catch (StreamConstraintsException e) {
       throw tooLarge(cause(e));
-    } catch (JsonProcessingException e) {
-      JsonLocation at = e.getLocation();
+    } catch (JacksonException e) {
+      TokenStreamLocation at = e.getLocation();
       String line = at == null || at.getLineNr() <= 1 ? "" : " at line " + at.getLineNr();
       throw new PayloadException(Kind.NOT_JSON, "not JSON in UTF-8" + line + ": " + cause(e));
-    } catch (IOException e) {
-      throw new PayloadException(Kind.NOT_JSON, "not JSON in UTF-8");
     }
   }
 
@@ -129,7 +126,7 @@ final class PayloadReader {
     return ByteBuffer.wrap(bytes).slice(start, end - start);
   }
 
-  private static String cause(JsonProcessingException e) {
+  private static String cause(JacksonException e) {
     return ADVICE.matcher(Text.printable(e.getOriginalMessage(), 300)).replaceAll("");
   }
 

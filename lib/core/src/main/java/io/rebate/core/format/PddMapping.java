@@ -1,7 +1,5 @@
 package io.rebate.core.format;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
 import io.rebate.core.Json;
 import io.rebate.core.order.Attribution;
@@ -14,6 +12,8 @@ import io.rebate.core.order.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** Rows of Pinduoduo's order lists and of its order detail. */
 final class PddMapping extends Mapping {
@@ -110,8 +110,8 @@ final class PddMapping extends Mapping {
     }
     try {
       JsonNode uid = Json.MAPPER.readTree(text).path("uid");
-      return uid.isTextual() || uid.isIntegralNumber() ? uid.asText() : text;
-    } catch (JsonProcessingException e) {
+      return uid.isString() || uid.isIntegralNumber() ? uid.asString() : text;
+    } catch (JacksonException _) {
       return text;
     }
   }

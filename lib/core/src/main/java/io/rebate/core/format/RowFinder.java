@@ -2,18 +2,19 @@ package io.rebate.core.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * Finds the rows in well-formed JSON, in one pass. Arrays and envelopes are opened wherever they
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class RowFinder {
   private static final JsonFactory JSON =
       JsonFactory.builder()
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+          .enable(TokenStreamFactory.Feature.INTERN_PROPERTY_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxNestingDepth(Payload.MAX_DEPTH)
@@ -58,7 +60,7 @@ final class RowFinder {
   }
 
   static Payload find(Network network, Instant receivedAt, ByteBuffer json)
-      throws IOException, PayloadException {
+      throws PayloadException {
     RowFinder finder = new RowFinder(network, receivedAt);
     finder.document(json, false);
     if (finder.error != null && finder.rows.size() == 1) {
@@ -67,8 +69,10 @@ final class RowFinder {
     return new Payload(finder.rows, finder.page);
   }
 
-  private void document(ByteBuffer json, boolean quoted) throws IOException {
-    try (JsonParser parser = JSON.createParser(json.array(), json.arrayOffset(), json.limit())) {
+  private void document(ByteBuffer json, boolean quoted) {
+    try (JsonParser parser =
+        JSON.createParser(
+            ObjectReadContext.empty(), json.array(), json.arrayOffset(), json.limit())) {
       Source source = new Source(parser, json, quoted);
       while (parser.nextToken() != null) {
         value(source, quoted);
@@ -76,7 +80,7 @@ final class RowFinder {
     }
   }
 
-  private void value(Source source, boolean wrapped) throws IOException {
+  private void value(Source source, boolean wrapped) {
     JsonParser parser = source.parser();
     if (parser.isExpectedStartArrayToken()) {
       while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -86,12 +90,12 @@ final class RowFinder {
       object(source, wrapped);
     } else {
       int start = source.tokenStart();
-      String shown = Text.quoted(parser.getText());
+      String shown = Text.quoted(parser.getString());
       add(new Row.Refused("a row must be a JSON object, not " + shown, source.since(start)));
     }
   }
 
-  private void object(Source source, boolean wrapped) throws IOException {
+  private void object(Source source, boolean wrapped) {
     JsonParser parser = source.parser();
     int start = source.tokenStart();
     int rowsBefore = rows.size();
@@ -101,7 +105,7 @@ final class RowFinder {
     boolean opened = false;
     boolean strayValue = false;
     boolean strayContent = false;
-    for (String name; (name = parser.nextFieldName()) != null; ) {
+    for (String name; (name = parser.nextName()) != null; ) {
       JsonToken token = parser.nextToken();
       if (fields.take(name, parser)) {
         continue;
@@ -146,7 +150,7 @@ final class RowFinder {
   }
 
   /** Reads what an envelope wraps. False if that is neither rows nor nothing. */
-  private boolean open(Source source) throws IOException {
+  private boolean open(Source source) {
     JsonParser parser = source.parser();
     if (parser.currentToken().isStructStart()) {
       value(source, true);
@@ -172,7 +176,7 @@ final class RowFinder {
     }
   }
 
-  private void add(Row row) throws IOException {
+  private void add(Row row) {
     if (rows.size() == Payload.MAX_ROWS) {
       throw new StreamConstraintsException("it has more than " + Payload.MAX_ROWS + " rows");
     }

@@ -119,6 +119,6 @@ final class TaobaoMapping extends Mapping {
         .filter(row::has)
         .map(row::time)
         .max(Instant::compareTo)
-        .orElseThrow(() -> new Refusal(otherTimes.get(0), "is missing"));
+        .orElseThrow(() -> new Refusal(otherTimes.getFirst(), "is missing"));
   }
 }

@@ -4,8 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import io.rebate.core.Check;
 import io.rebate.core.InvalidJson;
@@ -28,6 +26,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the lines of an import. An unknown field is refused: a misspelt one could cost money. */
 public final class LineReader {
@@ -73,7 +73,7 @@ public final class LineReader {
 
   record OldTerms(@Nullable String ruleId, Integer shareBps, @Nullable Long capFen, Duration hold) {
     OldTerms {
-      var unused = terms(ruleId, shareBps, capFen, hold);
+      var _ = terms(ruleId, shareBps, capFen, hold);
     }
 
     static Terms terms(
@@ -95,7 +95,7 @@ public final class LineReader {
     checkArgument(json.length <= MAX_BYTES, "the line is over %s bytes", MAX_BYTES);
     ObjectNode fields = Json.read(json, ObjectNode.class);
     JsonNode type = fields.remove("type");
-    return switch (type == null ? "" : type.asText().strip().toLowerCase(Locale.ROOT)) {
+    return switch (type == null ? "" : type.asString("").strip().toLowerCase(Locale.ROOT)) {
       case "user" -> as(Line.User.class, fields);
       case "binding" -> binding(fields);
       case "balance" -> as(Line.Opening.class, fields);

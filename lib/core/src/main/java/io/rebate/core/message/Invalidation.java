@@ -3,8 +3,6 @@ package io.rebate.core.message;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.rebate.core.Json;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
@@ -46,10 +44,6 @@ public record Invalidation(
   }
 
   public static Invalidation decode(byte[] json) {
-    try {
-      return Json.MAPPER.readValue(json, Invalidation.class);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Json.MAPPER.readValue(json, Invalidation.class);
   }
 }

@@ -58,7 +58,7 @@ public record Change(Order before, Order after, long creditedFen) {
       entries.add(
           take(user, after.booked().pendingFen() > 0 ? Kind.REVERSAL : Kind.CLAWBACK, -gain));
     }
-    return entries;
+    return List.copyOf(entries);
   }
 
   private Entry give(long user, Kind kind, long fen) {

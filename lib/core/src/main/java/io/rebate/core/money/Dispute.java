@@ -27,6 +27,6 @@ final class Dispute {
         grounds.add(refund.modifiedAt().toEpochMilli() + " refund " + refund.id());
       }
     }
-    return grounds;
+    return List.copyOf(grounds);
   }
 }

@@ -155,7 +155,7 @@ public record Order(
     }
     List<String> tags = new ArrayList<>(facts.attribution().tags());
     tags.add(Attribution.claimTag(snapshot.buyerNumber()));
-    return tags;
+    return List.copyOf(tags);
   }
 
   private Order with(Rulings newRulings) {

@@ -39,12 +39,8 @@ public record Facts(
   public static List<Facts> byOrder(Iterable<Facts> events) {
     List<Facts> merged = new ArrayList<>();
     for (Facts event : Ordering.from(Comparator.comparing(Facts::key)).sortedCopy(events)) {
-      int last = merged.size() - 1;
-      if (last >= 0 && merged.get(last).key().equals(event.key())) {
-        merged.set(last, merged.get(last).merge(event));
-      } else {
-        merged.add(event);
-      }
+      boolean sameOrder = !merged.isEmpty() && merged.getLast().key().equals(event.key());
+      merged.add(sameOrder ? merged.removeLast().merge(event) : event);
     }
     return merged;
   }

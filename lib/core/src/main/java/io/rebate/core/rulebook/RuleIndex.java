@@ -64,7 +64,7 @@ public final class RuleIndex {
       Values values =
           new Values(
               m.network(), m.itemId(), m.shopId(), m.categoryId(), m.channelGroup(), m.level());
-      firstRules.computeIfAbsent(values, unused -> TreeRangeMap.create()).put(m.span(), position);
+      firstRules.computeIfAbsent(values, _ -> TreeRangeMap.create()).put(m.span(), position);
       combinations.add(
           new Fields(
               m.network() != null,

@@ -3,13 +3,13 @@ package io.rebate.core.rulebook;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.rebate.core.Json;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
  * The document that an operator publishes. The first rule that matches an order gives its terms.
@@ -42,8 +42,7 @@ public record Rulebook(
           group);
     }
     checkArgument(
-        rules.get(rules.size() - 1).matchOrAny().equals(Match.ANY),
-        "the last rule must match everything");
+        rules.getLast().matchOrAny().equals(Match.ANY), "the last rule must match everything");
   }
 
   public Rulebook withRisk(@Nullable Risk other) {

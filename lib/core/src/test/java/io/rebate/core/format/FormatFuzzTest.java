@@ -72,9 +72,8 @@ class FormatFuzzTest {
 
   private static Stream<byte[]> seeds(Format format, String... own) {
     return Stream.concat(Stream.of("%s", "[%s,%<s]", "\uFEFF%s\r\n\r\n%<s\n"), Stream.of(own))
-        .flatMap(
-            shape ->
-                Fixtures.ALL.stream().filter(row -> row.format() == format).map(shape::formatted))
+        .flatMap(shape ->
+            Fixtures.ALL.stream().filter(row -> row.format() == format).map(shape::formatted))
         .map(Fixtures::bytes);
   }
 }

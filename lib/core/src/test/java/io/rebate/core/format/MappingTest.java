@@ -74,15 +74,14 @@ class MappingTest {
     assertThat(TAOBAO_REFUND.facts()).isEqualTo(Facts.of(TAOBAO.facts().key(), refund));
     assertThat(
             Stream.of(4, 11, 3, 12, 15)
-                .map(
-                    code ->
-                        TAOBAO_REFUND
-                            .with("refund_status", code)
-                            .facts()
-                            .refunds()
-                            .get(0)
-                            .status()
-                            .name()))
+                .map(code ->
+                    TAOBAO_REFUND
+                        .with("refund_status", code)
+                        .facts()
+                        .refunds()
+                        .get(0)
+                        .status()
+                        .name()))
         .containsExactly("OPEN", "OPEN", "FAILED", "SUCCEEDED", "SUCCEEDED");
     Draft bare = TAOBAO_REFUND.without("tk_commission_fee_refund").without("tk_subsidy_fee_refund");
     assertThat(bare.verdict()).isEqualTo("tk_commission_fee_refund is missing");
@@ -124,13 +123,12 @@ class MappingTest {
   void pddCustomParametersGiveTheUidOrTheWholeText() {
     assertThat(
             Stream.of("{'uid':9100200300400500601}", "word", "{'sid':1}", "{oops", "", "0")
-                .map(
-                    text ->
-                        PDD.with("custom_parameters", quoted(text))
-                            .facts()
-                            .attribution()
-                            .tags()
-                            .get(0)))
+                .map(text ->
+                    PDD.with("custom_parameters", quoted(text))
+                        .facts()
+                        .attribution()
+                        .tags()
+                        .get(0)))
         .containsExactly(
             "custom:9100200300400500601",
             "custom:word",
@@ -281,34 +279,34 @@ class MappingTest {
       quoteCharacter = '`',
       textBlock =
           """
-      orderId    | null                      | is missing
-      orderId    | ' '                       | is missing
-      orderId    | true                      | must be text or a whole number
-      orderId    | 4.1002003004005e18        | must be text or a whole number
-      orderId    | 4100200300400500700.0     | must be text or a whole number
-      orderId    | '4.1002E+18'              | has lost digits
-      orderId    | ['A']                     | must be a single value
-      orderId    | 'A\\n'                    | holds a control character
-      orderId    | 'A\\ud83d'                | holds a control character or half a surrogate pair
-      orderId    | '一二三四五六七八九十一二三四五六七八九十一二' | is longer than 64 bytes
-      tag        | 'a\\u0000b'               | holds a control character
-      tag        | 'claim:P1'                | starts with claim:
-      status     | 'settled'                 | is not one of [unpaid, paid, received, confirmed, invalid]
-      paidFen    | -1                        | is negative
-      paidFen    | 12.5                      | has a fraction of a fen
-      paidFen    | 100000000001              | is over the limit
-      paidFen    | 1e999999999               | has an exponent out of range
-      paidFen    | 1e-999999999              | has an exponent out of range
-      paidFen    | '1,290'                   | is not a number
-      userId     | 0                         | is not a positive whole number
-      userId     | '9223372036854775808'     | is not a whole number of 64 bits
-      disputed   | 'maybe'                   | is neither true nor false
-      createdAt  | '2026-02-30 00:00:00'     | is not a time
-      createdAt  | '11/11/2026'              | is not a time
-      createdAt  | '1999-12-31T23:59:59Z'    | is before the year 2000
-      modifiedAt | '2026-12-11T00:00:01Z'    | is more than a day in the future
-      modifiedAt | '+999999999-12-31T23:59Z' | is more than a day in the future
-      """)
+          orderId    | null                      | is missing
+          orderId    | ' '                       | is missing
+          orderId    | true                      | must be text or a whole number
+          orderId    | 4.1002003004005e18        | must be text or a whole number
+          orderId    | 4100200300400500700.0     | must be text or a whole number
+          orderId    | '4.1002E+18'              | has lost digits
+          orderId    | ['A']                     | must be a single value
+          orderId    | 'A\\n'                    | holds a control character
+          orderId    | 'A\\ud83d'                | holds a control character or half a surrogate pair
+          orderId    | '一二三四五六七八九十一二三四五六七八九十一二' | is longer than 64 bytes
+          tag        | 'a\\u0000b'               | holds a control character
+          tag        | 'claim:P1'                | starts with claim:
+          status     | 'settled'                 | is not one of [unpaid, paid, received, confirmed, invalid]
+          paidFen    | -1                        | is negative
+          paidFen    | 12.5                      | has a fraction of a fen
+          paidFen    | 100000000001              | is over the limit
+          paidFen    | 1e999999999               | has an exponent out of range
+          paidFen    | 1e-999999999              | has an exponent out of range
+          paidFen    | '1,290'                   | is not a number
+          userId     | 0                         | is not a positive whole number
+          userId     | '9223372036854775808'     | is not a whole number of 64 bits
+          disputed   | 'maybe'                   | is neither true nor false
+          createdAt  | '2026-02-30 00:00:00'     | is not a time
+          createdAt  | '11/11/2026'              | is not a time
+          createdAt  | '1999-12-31T23:59:59Z'    | is before the year 2000
+          modifiedAt | '2026-12-11T00:00:01Z'    | is more than a day in the future
+          modifiedAt | '+999999999-12-31T23:59Z' | is more than a day in the future
+          """)
   void refusalNamesFieldAndCause(String field, String value, String cause) {
     assertThat(NATIVE.with(field, value).verdict()).startsWith(field + " " + cause);
   }

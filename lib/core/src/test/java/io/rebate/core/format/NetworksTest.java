@@ -21,14 +21,14 @@ class NetworksTest {
       delimiter = '|',
       textBlock =
           """
-      douyin       | is not a format
-      a=xml        | is not a format
-      jd,jd=native | named twice
-      a:b=native   | lower-case letters
-      a.b=native   | lower-case letters
-      =native      | lower-case letters
-      ,            | at least one
-      """)
+          douyin       | is not a format
+          a=xml        | is not a format
+          jd,jd=native | named twice
+          a:b=native   | lower-case letters
+          a.b=native   | lower-case letters
+          =native      | lower-case letters
+          ,            | at least one
+          """)
   void wrongListSaysWhy(String list, String why) {
     assertThatThrownBy(() -> Networks.parse(list)).hasMessageContaining(why);
   }

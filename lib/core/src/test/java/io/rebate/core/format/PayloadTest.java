@@ -29,19 +29,19 @@ class PayloadTest {
       quoteCharacter = '`',
       textBlock =
           """
-      TAOBAO | [ROW, ROW]
-      TAOBAO | {'tbk_order_details_get_response':{'data':{'results':{'publisher_order_dto':[ROW,ROW]}}}}
-      TAOBAO | {'tbk_sc_order_details_get_response':{'data':{'results':{'publisher_order_dto':[ROW,ROW]}}}}
-      TAOBAO | {'tbk_order_refund_get_response':{'data':{'result':{'publisher_refund_order_d_t_o':[ROW,ROW]}},'result_code':200}}
-      TAOBAO | {'time':1,'code':0,'msg':'成功','data':{'results':[ROW,ROW]}}
-      TAOBAO | {'code':1,'data':[ROW,ROW]}
-      TAOBAO | [{'data':{'results':[ROW]}},{'data':{'results':{}}},[ROW]]
-      PDD    | {'order_list_get_response':{'total_count':2,'order_list':[ROW,ROW]}}
-      PDD    | {'order_detail_response':ROW}{'order_detail_response':ROW}
-      JD     | {'errorCode':'200','success':true,'data':{'code':200,'data':{'result':[ROW,ROW]}}}
-      JD     | {'jd_union_open_order_row_query_response':{'queryResult':{'code':'200','data':{'orderRowResp':[ROW,ROW]}}}}
-      NATIVE | ROW ROW
-      """)
+          TAOBAO | [ROW, ROW]
+          TAOBAO | {'tbk_order_details_get_response':{'data':{'results':{'publisher_order_dto':[ROW,ROW]}}}}
+          TAOBAO | {'tbk_sc_order_details_get_response':{'data':{'results':{'publisher_order_dto':[ROW,ROW]}}}}
+          TAOBAO | {'tbk_order_refund_get_response':{'data':{'result':{'publisher_refund_order_d_t_o':[ROW,ROW]}},'result_code':200}}
+          TAOBAO | {'time':1,'code':0,'msg':'成功','data':{'results':[ROW,ROW]}}
+          TAOBAO | {'code':1,'data':[ROW,ROW]}
+          TAOBAO | [{'data':{'results':[ROW]}},{'data':{'results':{}}},[ROW]]
+          PDD    | {'order_list_get_response':{'total_count':2,'order_list':[ROW,ROW]}}
+          PDD    | {'order_detail_response':ROW}{'order_detail_response':ROW}
+          JD     | {'errorCode':'200','success':true,'data':{'code':200,'data':{'result':[ROW,ROW]}}}
+          JD     | {'jd_union_open_order_row_query_response':{'queryResult':{'code':'200','data':{'orderRowResp':[ROW,ROW]}}}}
+          NATIVE | ROW ROW
+          """)
   void findsRowsInEveryEnvelope(Format format, String envelope) {
     String row =
         ALL.stream().filter(draft -> draft.format() == format).findFirst().orElseThrow().toString();
@@ -105,13 +105,13 @@ class PayloadTest {
       quoteCharacter = '`',
       textBlock =
           """
-      TAOBAO | error 15 (2007): Remote; 太长 | {'error_response':{'code':15,'msg':'Remote','sub_code':'2007','sub_msg':'太长'}}
-      TAOBAO | error 500 (9): busy | {'tbk_order_refund_get_response':{'result_code':500,'biz_error_code':9,'biz_error_desc':'busy'}}
-      TAOBAO | error -1: no quota | {'code':-1,'msg':'no quota','data':{'left':0}}
-      PDD    | error 20004: 签名 | {'error_response':{'error_msg':'签名','sub_msg':'签名','sub_code':null,'error_code':20004}}
-      JD     | error 21: 无效; Invalid | {'error_response':{'code':'21','zh_desc':'无效','en_desc':'Invalid'}}
-      JD     | an error: down | {'success':false,'errorMessage':'down','data':null}
-      """)
+          TAOBAO | error 15 (2007): Remote; 太长 | {'error_response':{'code':15,'msg':'Remote','sub_code':'2007','sub_msg':'太长'}}
+          TAOBAO | error 500 (9): busy | {'tbk_order_refund_get_response':{'result_code':500,'biz_error_code':9,'biz_error_desc':'busy'}}
+          TAOBAO | error -1: no quota | {'code':-1,'msg':'no quota','data':{'left':0}}
+          PDD    | error 20004: 签名 | {'error_response':{'error_msg':'签名','sub_msg':'签名','sub_code':null,'error_code':20004}}
+          JD     | error 21: 无效; Invalid | {'error_response':{'code':'21','zh_desc':'无效','en_desc':'Invalid'}}
+          JD     | an error: down | {'success':false,'errorMessage':'down','data':null}
+          """)
   void errorKeepsTheNetworksWords(Format format, String words, String json) {
     assertThat(failure(format, json))
         .hasMessage("the network answered with " + words)

@@ -70,11 +70,10 @@ class LineReaderTest {
                 "refunds[0]: commissionFen"),
             Map.entry(ORDER + ",'refunds':[null]}", "refunds"),
             Map.entry(ORDER + ",'title':'" + "x".repeat(70_000) + "'}", "over 65536 bytes"))
-        .forEach(
-            (line, cause) ->
-                assertThatThrownBy(() -> read(line), cause)
-                    .isInstanceOf(IllegalArgumentException.class)
-                    .hasMessageContaining(cause));
+        .forEach((line, cause) ->
+            assertThatThrownBy(() -> read(line), cause)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(cause));
   }
 
   private static Line read(String json) {

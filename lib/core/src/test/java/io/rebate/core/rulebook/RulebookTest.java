@@ -73,7 +73,7 @@ class RulebookTest {
           'shareBps': 1, 'hold': 'P1D', 'capFen': 'null'                   | rules[0].capFen: must be a whole number
           'shareBps': 1, 'hold': 'P1D', 'capFen': ' '                      | rules[0].capFen: must be a whole number
           'shareBps': 1, 'hold': 'P1D', 'cap': 5                           | rules[0].cap: is not one of
-          'shareBps': 1, 'hold': 'P1D', 'shareBps': 2                      | Duplicate field 'shareBps'
+          'shareBps': 1, 'hold': 'P1D', 'shareBps': 2                      | Duplicate Object property "shareBps"
           'shareBps': 1, 'hold': 'P1D', 'match': {'level': 'vip'}          | the last rule must match everything
           'shareBps': 1, 'hold': 'P1D', 'match': {'channelGroup': 'live'}  | live is not in channelGroups
           'shareBps': 1, 'hold': 'P1D', 'match': {'from': '2026-11-11'}    | rules[0].match.from: must be an RFC 3339 time

@@ -55,7 +55,7 @@ public final class NamedKeys implements Keys, AutoCloseable {
 
   public static NamedKeys follow(Supplier<List<Live>> source, InstantSource clock) {
     var keys = new NamedKeys(source, clock);
-    var unused = keys.reader.scheduleWithFixedDelay(keys::refresh, 0, 1, TimeUnit.SECONDS);
+    var _ = keys.reader.scheduleWithFixedDelay(keys::refresh, 0, 1, TimeUnit.SECONDS);
     return keys;
   }
 

@@ -64,9 +64,9 @@ final class Tokens implements Keys {
     DecodedJWT claims;
     try {
       claims = verifier.verify(token);
-    } catch (TokenExpiredException e) {
+    } catch (TokenExpiredException _) {
       throw expired();
-    } catch (RuntimeException e) {
+    } catch (RuntimeException _) {
       // Not only its own kind: a header of "null" or an endless exp fails inside the library.
       return null;
     }

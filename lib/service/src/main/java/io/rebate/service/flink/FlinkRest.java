@@ -1,6 +1,5 @@
 package io.rebate.service.flink;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import io.rebate.core.Json;
 import io.rebate.service.http.Outbound;
@@ -13,6 +12,8 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.UUID;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** Calls to Flink's REST API. */
 public final class FlinkRest {
@@ -44,7 +45,7 @@ public final class FlinkRest {
               BodyPublishers.ofFile(file),
               BodyPublishers.ofString("\r\n--" + boundary + "--\r\n"));
       return call("POST", path, "multipart/form-data; boundary=" + boundary, form);
-    } catch (FileNotFoundException e) {
+    } catch (FileNotFoundException _) {
       throw new FlinkException("there is no jar " + file);
     }
   }
@@ -60,13 +61,13 @@ public final class FlinkRest {
       JsonNode answer = Json.MAPPER.readTree(response.body());
       if (response.statusCode() >= 300) {
         JsonNode errors = answer.path("errors");
-        String trace = errors.path(errors.size() - 1).asText("status " + response.statusCode());
+        String trace = errors.path(errors.size() - 1).asString("status " + response.statusCode());
         throw new FlinkException(
             "Flink refused " + path + ": " + FlinkException.gist(trace),
             response.statusCode() == 404);
       }
       return answer;
-    } catch (IOException e) {
+    } catch (IOException | JacksonException e) {
       throw new FlinkException("no Flink answers at " + url + ": " + Throwables.getRootCause(e));
     }
   }

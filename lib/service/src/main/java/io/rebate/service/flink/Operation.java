@@ -1,7 +1,7 @@
 package io.rebate.service.flink;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * How far a checkpoint or a savepoint that was asked for has come.
@@ -14,8 +14,8 @@ public record Operation(boolean ended, @Nullable String location, @Nullable Stri
     JsonNode answer = rest.get(path);
     JsonNode failure = answer.path("operation").findPath("stack-trace");
     return new Operation(
-        !answer.at("/status/id").asText().equals("IN_PROGRESS"),
-        answer.at("/operation/location").textValue(),
-        failure.isMissingNode() ? null : FlinkException.gist(failure.asText()));
+        !answer.at("/status/id").asString().equals("IN_PROGRESS"),
+        answer.at("/operation/location").stringValue(null),
+        failure.isMissingNode() ? null : FlinkException.gist(failure.asString()));
   }
 }

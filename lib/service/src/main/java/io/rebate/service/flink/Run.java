@@ -24,16 +24,15 @@ public record Run(
   /** Every job that the cluster remembers, newest first. */
   public static List<Run> all(FlinkRest rest) {
     return Streams.stream(rest.get("/jobs/overview").path("jobs"))
-        .map(
-            job ->
-                new Run(
-                    job.path("jid").asText(),
-                    job.path("name").asText(),
-                    job.path("state").asText(),
-                    Instant.ofEpochMilli(job.path("start-time").asLong()),
-                    job.at("/tasks/initializing").asInt() + job.at("/tasks/running").asInt(),
-                    job.at("/tasks/running").asInt(),
-                    job.at("/tasks/total").asInt()))
+        .map(job ->
+            new Run(
+                job.path("jid").asString(),
+                job.path("name").asString(),
+                job.path("state").asString(),
+                Instant.ofEpochMilli(job.path("start-time").asLong()),
+                job.at("/tasks/initializing").asInt() + job.at("/tasks/running").asInt(),
+                job.at("/tasks/running").asInt(),
+                job.at("/tasks/total").asInt()))
         .sorted(Comparator.comparing(Run::started).thenComparing(Run::id).reversed())
         .toList();
   }

@@ -32,12 +32,11 @@ public final class BaseRouter {
     router.get("/health/ready").handler(call -> ready(call, awaited.get()));
     router
         .get("/metrics")
-        .handler(
-            call ->
-                vertx
-                    .<String>executeBlocking(metrics::scrape)
-                    .onSuccess(text -> send(call, PROMETHEUS, text))
-                    .onFailure(call::fail));
+        .handler(call ->
+            vertx
+                .<String>executeBlocking(metrics::scrape)
+                .onSuccess(text -> send(call, PROMETHEUS, text))
+                .onFailure(call::fail));
     for (int status : List.of(400, 404, 405)) {
       router.errorHandler(status, call -> problem(status, call).send(call.request()));
     }
@@ -52,11 +51,10 @@ public final class BaseRouter {
       byte[] document = Resources.toByteArray(openApi);
       router
           .get("/openapi.json")
-          .handler(
-              call ->
-                  call.response()
-                      .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
-                      .end(Buffer.buffer(document)));
+          .handler(call ->
+              call.response()
+                  .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
+                  .end(Buffer.buffer(document)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -92,7 +92,7 @@ public final class Listener implements AutoCloseable {
   }
 
   public int port() {
-    return servers.get(0).actualPort();
+    return servers.getFirst().actualPort();
   }
 
   /** Takes no new connection, and lets the requests in progress end. */

@@ -32,9 +32,9 @@ public final class Outbound {
       return answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       throw new IOException(e.getCause());
-    } catch (TimeoutException e) {
+    } catch (TimeoutException _) {
       throw new HttpTimeoutException("no answer in " + timeout.toSeconds() + " s");
-    } catch (InterruptedException e) {
+    } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted while waiting");
     } finally {

@@ -39,7 +39,7 @@ public record Paging(int limit, @Nullable String cursor) {
     }
     try {
       return parser.apply(new String(Base64.getUrlDecoder().decode(cursor), UTF_8));
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException _) {
       throw Problem.invalidParameter("cursor", "is not one that this list gave");
     }
   }

@@ -167,9 +167,8 @@ class ListenerTest {
       HttpServerRequest request = held.join();
       CompletableFuture<Void> closed = CompletableFuture.runAsync(listener::close);
       await()
-          .untilAsserted(
-              () ->
-                  assertThatThrownBy(() -> connect(port).close()).isInstanceOf(IOException.class));
+          .untilAsserted(() ->
+              assertThatThrownBy(() -> connect(port).close()).isInstanceOf(IOException.class));
 
       request.response().end("late");
 
@@ -227,11 +226,11 @@ class ListenerTest {
         try {
           socket.getInputStream().transferTo(heard);
           break;
-        } catch (SocketTimeoutException open) {
+        } catch (SocketTimeoutException _) {
           write(socket, "x");
         }
       }
-    } catch (SocketException reset) {
+    } catch (SocketException _) {
       // A byte crossed the close.
     }
     return heard.toString(UTF_8);

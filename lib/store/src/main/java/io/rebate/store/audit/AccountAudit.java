@@ -86,16 +86,13 @@ final class AccountAudit {
             after,
             last)
         .map(
-            Row.as(
-                row ->
-                    new Rebates(
-                        row.number("user_id"), row.number("pending"), row.number("settled"))))
-        .forEach(
-            rebates -> {
-              Sums sums = sums(users, rebates.userId());
-              sums.expected = sums.expected.plusPending(rebates.pendingFen());
-              sums.settledFen = rebates.settledFen();
-            });
+            Row.as(row ->
+                new Rebates(row.number("user_id"), row.number("pending"), row.number("settled"))))
+        .forEach(rebates -> {
+          Sums sums = sums(users, rebates.userId());
+          sums.expected = sums.expected.plusPending(rebates.pendingFen());
+          sums.settledFen = rebates.settledFen();
+        });
   }
 
   private void sumWithdrawals(Map<Long, Sums> users, long after, long last) {
@@ -108,11 +105,10 @@ final class AccountAudit {
             after,
             last)
         .map(
-            Row.as(
-                row ->
-                    Map.entry(
-                        row.number("user_id"),
-                        new Balance(0, 0, row.number("unpaid"), row.number("paid")))))
+            Row.as(row ->
+                Map.entry(
+                    row.number("user_id"),
+                    new Balance(0, 0, row.number("unpaid"), row.number("paid")))))
         .forEach(user -> sums(users, user.getKey()).withdrawals = user.getValue());
   }
 
@@ -124,9 +120,8 @@ final class AccountAudit {
             last)
         .setFetchSize(ROW_BY_ROW)
         .map(Row.as(row -> Map.entry(row.number("id"), LedgerTable.read(row))))
-        .forEach(
-            line ->
-                add(sums(users, line.getValue().entry().userId()), line.getKey(), line.getValue()));
+        .forEach(line ->
+            add(sums(users, line.getValue().entry().userId()), line.getKey(), line.getValue()));
   }
 
   private void sumGrants(Map<Long, Sums> users, long after, long last) {
@@ -142,17 +137,14 @@ final class AccountAudit {
             after,
             last)
         .map(
-            Row.as(
-                row ->
-                    new Grants(
-                        row.number("user_id"), row.number("granted"), row.number("credited"))))
-        .forEach(
-            grants -> {
-              Sums sums = sums(users, grants.userId());
-              sums.grantedFen += grants.grantedFen();
-              // This counts as entered, because the opening balance holds it.
-              sums.enteredForOrdersFen += grants.creditedFen();
-            });
+            Row.as(row ->
+                new Grants(row.number("user_id"), row.number("granted"), row.number("credited"))))
+        .forEach(grants -> {
+          Sums sums = sums(users, grants.userId());
+          sums.grantedFen += grants.grantedFen();
+          // This counts as entered, because the opening balance holds it.
+          sums.enteredForOrdersFen += grants.creditedFen();
+        });
   }
 
   private void add(Sums sums, long id, LedgerTable.Line line) {
@@ -214,6 +206,6 @@ final class AccountAudit {
   }
 
   private static Sums sums(Map<Long, Sums> users, long userId) {
-    return users.computeIfAbsent(userId, unused -> new Sums());
+    return users.computeIfAbsent(userId, _ -> new Sums());
   }
 }

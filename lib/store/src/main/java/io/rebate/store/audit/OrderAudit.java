@@ -45,7 +45,7 @@ final class OrderAudit {
     IndexAudit indexes = new IndexAudit(sql, findings);
     for (List<OrderKey> keys = pageAfter(new OrderKey("", ""));
         !keys.isEmpty();
-        keys = pageAfter(keys.get(keys.size() - 1))) {
+        keys = pageAfter(keys.getLast())) {
       Map<OrderKey, Order> orders = OrderTable.find(sql, keys);
       Map<OrderKey, Long> entered = entered(keys);
       for (OrderKey key : Adoptions.missed(sql, List.copyOf(orders.values()))) {

@@ -69,15 +69,14 @@ final class Accounts {
     Movement unwritten = movements.getOrDefault(userId, new Movement(userId));
     return sql.select("SELECT * FROM accounts WHERE user_id = ? FOR UPDATE", userId)
         .map(
-            Row.as(
-                row ->
-                    new LockedAccount(
-                        new Balance(
-                            row.number("pending_fen") + unwritten.sum.pendingFen(),
-                            row.number("available_fen") + unwritten.sum.availableFen(),
-                            row.number("frozen_fen") + unwritten.sum.frozenFen(),
-                            row.number("withdrawn_fen") + unwritten.sum.withdrawnFen()),
-                        row.number("version") + 1)))
+            Row.as(row ->
+                new LockedAccount(
+                    new Balance(
+                        row.number("pending_fen") + unwritten.sum.pendingFen(),
+                        row.number("available_fen") + unwritten.sum.availableFen(),
+                        row.number("frozen_fen") + unwritten.sum.frozenFen(),
+                        row.number("withdrawn_fen") + unwritten.sum.withdrawnFen()),
+                    row.number("version") + 1)))
         .findOne()
         .orElse(new LockedAccount(unwritten.sum, 1));
   }

@@ -58,41 +58,35 @@ public final class Adoptions {
   public List<Long> unfinished(int limit) {
     return books
         .jdbi()
-        .withHandle(
-            sql ->
-                sql.select("SELECT id FROM adoptions ORDER BY id LIMIT ?", limit)
-                    .mapTo(long.class)
-                    .list());
+        .withHandle(sql ->
+            sql.select("SELECT id FROM adoptions ORDER BY id LIMIT ?", limit)
+                .mapTo(long.class)
+                .list());
   }
 
   /** Books an adoption's next batch. The result says whether the adoption is done. */
   public Committed<Boolean> advance(long id) {
     List<OrderKey> orders = books.jdbi().withHandle(sql -> nextOrders(sql, id));
-    return books.transact(
-        transaction -> {
-          if (!orders.isEmpty()) {
-            transaction.book(orders.stream().map(Facts::none).toList());
-          }
-          if (orders.size() < BATCH) {
-            transaction.sql().execute("DELETE FROM adoptions WHERE id = ?", id);
-            return true;
-          }
-          String last = orders.get(BATCH - 1).orderId();
-          transaction
-              .sql()
-              .execute("UPDATE adoptions SET last_order_id = ? WHERE id = ?", last, id);
-          return false;
-        });
+    return books.transact(transaction -> {
+      if (!orders.isEmpty()) {
+        transaction.book(orders.stream().map(Facts::none).toList());
+      }
+      if (orders.size() < BATCH) {
+        transaction.sql().execute("DELETE FROM adoptions WHERE id = ?", id);
+        return true;
+      }
+      String last = orders.get(BATCH - 1).orderId();
+      transaction.sql().execute("UPDATE adoptions SET last_order_id = ? WHERE id = ?", last, id);
+      return false;
+    });
   }
 
   private static List<OrderKey> nextOrders(Handle sql, long id) {
     Optional<Adoption> adoption =
         sql.select("SELECT * FROM adoptions WHERE id = ?", id)
             .map(
-                Row.as(
-                    row ->
-                        new Adoption(
-                            row.text("network"), row.text("tag"), row.text("last_order_id"))))
+                Row.as(row ->
+                    new Adoption(row.text("network"), row.text("tag"), row.text("last_order_id"))))
             .findOne();
     return adoption
         .map(a -> UnownedOrders.page(sql, a.network(), a.tag(), a.lastOrderId(), BATCH))

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Maps;
 import io.rebate.core.money.Binding;
 import io.rebate.core.money.Order;
 import io.rebate.core.order.OrderKey;
@@ -13,6 +12,7 @@ import io.rebate.store.sql.Row;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,13 +82,13 @@ public final class Bindings {
     Handle sql = transaction.sql();
     List<Binding> past = new ArrayList<>(spans(sql, OF_TAG + " FOR UPDATE", network, tag));
     Binding open = null;
-    if (!past.isEmpty() && past.get(past.size() - 1).until() == null) {
-      open = past.remove(past.size() - 1);
+    if (!past.isEmpty() && past.getLast().until() == null) {
+      open = past.removeLast();
       if (open.userId() != userId) {
         return new Taken(open);
       }
     }
-    Binding last = past.isEmpty() ? null : past.get(past.size() - 1);
+    Binding last = past.isEmpty() ? null : past.getLast();
     Instant free = last == null ? Instant.EPOCH : requireNonNull(last.until());
     Instant start = from != null ? from : open != null ? open.from() : free;
     if (last != null && start.isBefore(free)) {
@@ -148,7 +148,7 @@ public final class Bindings {
       List<Order> orders,
       Function<Tag, @Nullable Binding> known,
       BiConsumer<Tag, Binding> used) {
-    Map<OrderKey, Holder> holders = Maps.newHashMapWithExpectedSize(orders.size());
+    Map<OrderKey, Holder> holders = HashMap.newHashMap(orders.size());
     ListMultimap<String, Order> tagged = ArrayListMultimap.create();
     for (Order order : orders) {
       if (order.owner() == null && order.facts().snapshot() != null) {
@@ -173,9 +173,9 @@ public final class Bindings {
   private static @Nullable Holder recall(Order order, Function<Tag, @Nullable Binding> known) {
     List<String> tags = firstTag(order);
     Binding binding =
-        tags.isEmpty() ? null : known.apply(new Tag(order.key().network(), tags.get(0)));
+        tags.isEmpty() ? null : known.apply(new Tag(order.key().network(), tags.getFirst()));
     return binding != null && binding.covers(createdAt(order))
-        ? new Holder(binding.userId(), tags.get(0))
+        ? new Holder(binding.userId(), tags.getFirst())
         : null;
   }
 
@@ -192,7 +192,7 @@ public final class Bindings {
       Handle sql, String network, Map<OrderKey, Holder> holders, BiConsumer<Tag, Binding> used) {
     /** Returns the orders that still have no holder. */
     List<Order> run(String query, List<Order> orders, Function<Order, List<String>> tagsOf) {
-      Map<String, List<Binding>> spans = Maps.newHashMapWithExpectedSize(orders.size());
+      Map<String, List<Binding>> spans = HashMap.newHashMap(orders.size());
       orders.forEach(
           order -> tagsOf.apply(order).forEach(tag -> spans.put(tag, new ArrayList<>(1))));
       Lookup.eachByNetwork(

@@ -60,15 +60,14 @@ public final class Books {
 
   /** {@code work} may run more than once, so it must have no effect outside the transaction. */
   public <T> Committed<T> transact(Function<Transaction, T> work) {
-    return AGAIN_AFTER_A_RACE.get(
-        () ->
-            Locking.inTransaction(
-                jdbi,
-                sql -> {
-                  Transaction transaction = new Transaction(sql, rulebooks);
-                  T result = work.apply(transaction);
-                  return new Committed<>(result, transaction.finish());
-                }));
+    return AGAIN_AFTER_A_RACE.get(() ->
+        Locking.inTransaction(
+            jdbi,
+            sql -> {
+              Transaction transaction = new Transaction(sql, rulebooks);
+              T result = work.apply(transaction);
+              return new Committed<>(result, transaction.finish());
+            }));
   }
 
   /** Books events, in any order and with any repeats. The result is how many orders changed. */
@@ -82,14 +81,13 @@ public final class Books {
    */
   public Committed<Integer> book(List<Facts> likelyNew, List<Facts> others, KnownBindings known) {
     AtomicBoolean guessed = new AtomicBoolean();
-    return transact(
-        transaction -> {
-          if (!guessed.getAndSet(true)) {
-            return transaction.book(likelyNew, others, known::holders).size();
-          }
-          List<Facts> all = Stream.concat(likelyNew.stream(), others.stream()).toList();
-          return transaction.book(List.of(), all, known::holders).size();
-        });
+    return transact(transaction -> {
+      if (!guessed.getAndSet(true)) {
+        return transaction.book(likelyNew, others, known::holders).size();
+      }
+      List<Facts> all = Stream.concat(likelyNew.stream(), others.stream()).toList();
+      return transaction.book(List.of(), all, known::holders).size();
+    });
   }
 
   public Rulebooks rulebooks() {
@@ -102,9 +100,8 @@ public final class Books {
 
   private static boolean lostARace(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
-        .anyMatch(
-            cause ->
-                cause instanceof UnownedOrders.BoundMeanwhile
-                    || (cause instanceof SQLException sql && RACES.contains(sql.getErrorCode())));
+        .anyMatch(cause ->
+            cause instanceof UnownedOrders.BoundMeanwhile
+                || (cause instanceof SQLException sql && RACES.contains(sql.getErrorCode())));
   }
 }

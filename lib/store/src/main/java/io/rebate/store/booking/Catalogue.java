@@ -42,15 +42,14 @@ public final class Catalogue {
     Map<String, Product> stored = load(sql, BY_ID + " FOR UPDATE", network, wanted.keySet());
     List<Product> added = new ArrayList<>();
     List<Product> changed = new ArrayList<>();
-    wanted.forEach(
-        (itemId, product) -> {
-          Product before = stored.get(itemId);
-          long version = before == null ? 0 : before.version();
-          if (!atVersion(product, version).equals(before)) {
-            (before == null ? added : changed).add(atVersion(product, version + 1));
-            transaction.changed(new ProductChange(network, itemId, version + 1));
-          }
-        });
+    wanted.forEach((itemId, product) -> {
+      Product before = stored.get(itemId);
+      long version = before == null ? 0 : before.version();
+      if (!atVersion(product, version).equals(before)) {
+        (before == null ? added : changed).add(atVersion(product, version + 1));
+        transaction.changed(new ProductChange(network, itemId, version + 1));
+      }
+    });
     // A plain insert, so that of two transactions that add one product, the second runs again.
     table(network).insert(sql, added);
     table(network).upsert(sql, changed);

@@ -45,14 +45,13 @@ public record Controls(
   private static Controls read(Handle sql, String lock) {
     return sql.select("SELECT controls.*, " + Database.NOW + " AS now FROM controls " + lock)
         .map(
-            Row.as(
-                row ->
-                    new Controls(
-                        row.number("rulebook_version"),
-                        row.flag("paused"),
-                        row.flag("importing"),
-                        row.timeOrNull("cutover"),
-                        row.time("now"))))
+            Row.as(row ->
+                new Controls(
+                    row.number("rulebook_version"),
+                    row.flag("paused"),
+                    row.flag("importing"),
+                    row.timeOrNull("cutover"),
+                    row.time("now"))))
         .one();
   }
 }

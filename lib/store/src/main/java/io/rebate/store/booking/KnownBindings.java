@@ -69,6 +69,6 @@ public final class KnownBindings {
     } else {
       newestFirst.subList(0, news).forEach(change -> known.remove(change.tag()));
     }
-    last = newestFirst.isEmpty() ? NONE : newestFirst.get(0);
+    last = newestFirst.isEmpty() ? NONE : newestFirst.getFirst();
   }
 }

@@ -2,7 +2,6 @@ package io.rebate.store.booking;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Table;
 import io.rebate.core.money.Order;
@@ -82,7 +81,7 @@ final class Resolver {
     loadLevels(users);
     loadProducts(items);
     List<Order> resolved = new ArrayList<>(orders);
-    for (Reported reported : Lists.reverse(oldestFirst)) {
+    for (Reported reported : oldestFirst.reversed()) {
       resolved.set(reported.position(), resolve(reported));
     }
     return resolved;

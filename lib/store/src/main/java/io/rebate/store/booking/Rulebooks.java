@@ -150,7 +150,7 @@ public final class Rulebooks {
   /** The newest version, up to {@code newest}, that was in force at a time. */
   long inForceAt(Handle sql, long newest, Instant time) {
     List<Version> versions = newestFirst;
-    if (versions.isEmpty() || versions.get(0).number() != newest) {
+    if (versions.isEmpty() || versions.getFirst().number() != newest) {
       versions = sql.select(VERSIONS).map(Row.as(Rulebooks::version)).list();
       newestFirst = versions;
     }

@@ -63,19 +63,18 @@ public final class TotalsTable {
                 .formatted(condition),
             values)
         .map(
-            Row.as(
-                row ->
-                    Map.entry(
-                        new Day(LocalDate.parse(row.text("date")), row.text("network")),
-                        new Figures(
-                            row.number("orders"),
-                            row.number("sales_fen"),
-                            row.number("commission_fen"),
-                            row.number("rebate_fen"),
-                            row.number("released_fen"),
-                            row.number("clawback_fen"),
-                            row.number("payout_fen"),
-                            row.number("adjustment_fen")))))
+            Row.as(row ->
+                Map.entry(
+                    new Day(LocalDate.parse(row.text("date")), row.text("network")),
+                    new Figures(
+                        row.number("orders"),
+                        row.number("sales_fen"),
+                        row.number("commission_fen"),
+                        row.number("rebate_fen"),
+                        row.number("released_fen"),
+                        row.number("clawback_fen"),
+                        row.number("payout_fen"),
+                        row.number("adjustment_fen")))))
         .forEach(day -> totals.add(day.getKey(), day.getValue()));
     return totals;
   }

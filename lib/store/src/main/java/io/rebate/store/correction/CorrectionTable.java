@@ -105,13 +105,12 @@ public final class CorrectionTable {
   static Held lock(Handle sql, long id) {
     return sql.select(SELECT + "WHERE id = ? FOR UPDATE", id)
         .map(
-            Row.as(
-                row ->
-                    new Held(
-                        read(row),
-                        new Walk.Position(
-                            row.number("last_created_at"),
-                            new OrderKey(row.text("last_network"), row.text("last_order_id"))))))
+            Row.as(row ->
+                new Held(
+                    read(row),
+                    new Walk.Position(
+                        row.number("last_created_at"),
+                        new OrderKey(row.text("last_network"), row.text("last_order_id"))))))
         .one();
   }
 

@@ -107,7 +107,7 @@ public final class Corrections {
           sql,
           id,
           correction.examined() + page.size(),
-          page.get(page.size() - 1).position(),
+          page.getLast().position(),
           correction.effect().plus(correct(transaction, correction, keys, conditions)));
     }
     if (page.size() < Walk.PAGE) {
@@ -165,13 +165,12 @@ public final class Corrections {
     long userId = requireNonNull(request.toUserId());
     String tag = request.selection().tag();
     return transaction.adopt(stored, new Bindings.Holder(userId, tag)).stream()
-        .map(
-            order -> {
-              Owner owner = requireNonNull(order.owner());
-              return owner.userId() == userId
-                  ? order
-                  : order.with(new Owner(userId, tag, owner.terms()));
-            })
+        .map(order -> {
+          Owner owner = requireNonNull(order.owner());
+          return owner.userId() == userId
+              ? order
+              : order.with(new Owner(userId, tag, owner.terms()));
+        })
         .toList();
   }
 

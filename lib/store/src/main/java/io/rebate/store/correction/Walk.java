@@ -86,15 +86,14 @@ final class Walk {
         .bind("network", after.key().network())
         .bind("id", after.key().orderId())
         .map(
-            Row.as(
-                row ->
-                    new Glance(
-                        OrderTable.key(row),
-                        row.timeOrNull("created_at"),
-                        row.textOrNull("buyer_number"),
-                        row.numberOrNull("user_id"),
-                        row.textOrNull("owner_tag"),
-                        row.textOrNull("rule_id"))))
+            Row.as(row ->
+                new Glance(
+                    OrderTable.key(row),
+                    row.timeOrNull("created_at"),
+                    row.textOrNull("buyer_number"),
+                    row.numberOrNull("user_id"),
+                    row.textOrNull("owner_tag"),
+                    row.textOrNull("rule_id"))))
         .list();
   }
 

@@ -32,13 +32,12 @@ public record Arrears(long overdueHolds, long outboxAgeMillis, long deadLetters,
         .bind("grace", GRACE)
         .bind("most", Attention.MOST)
         .map(
-            Row.as(
-                row ->
-                    new Arrears(
-                        controls.paused() ? 0 : row.number("holds"),
-                        row.number("outbox"),
-                        row.number("letters"),
-                        controls.paused())))
+            Row.as(row ->
+                new Arrears(
+                    controls.paused() ? 0 : row.number("holds"),
+                    row.number("outbox"),
+                    row.number("letters"),
+                    controls.paused())))
         .one();
   }
 }

@@ -22,10 +22,9 @@ public record Attention(long requestedWithdrawals, long approvedWithdrawals, lon
         .bind("most", MOST)
         .bind("silentSince", Database.now(sql).minus(Disputes.LONG))
         .map(
-            Row.as(
-                row ->
-                    new Attention(
-                        row.number("requested"), row.number("approved"), row.number("disputes"))))
+            Row.as(row ->
+                new Attention(
+                    row.number("requested"), row.number("approved"), row.number("disputes"))))
         .one();
   }
 }

@@ -48,11 +48,10 @@ public final class DeadLetterTray {
   }
 
   public Optional<Letter> find(long id) {
-    return jdbi.withHandle(
-        sql ->
-            sql.select("SELECT * FROM dead_letters WHERE id = ?", id)
-                .map(Row.as(DeadLetterTray::read))
-                .findOne());
+    return jdbi.withHandle(sql ->
+        sql.select("SELECT * FROM dead_letters WHERE id = ?", id)
+            .map(Row.as(DeadLetterTray::read))
+            .findOne());
   }
 
   /** Those that wait, or else the replayed ones; newest first. What is null matches all. */
@@ -76,24 +75,21 @@ public final class DeadLetterTray {
 
   /** The largest groups, among at most {@link Attention#MOST} letters. */
   public List<Group> groups(int limit) {
-    return jdbi.withHandle(
-        sql ->
-            sql.select(
-                    """
-                    SELECT network, reason, COUNT(*) AS letters
-                    FROM (SELECT network, %s AS reason FROM dead_letters FORCE INDEX (by_reason)
-                      WHERE replayed_at IS NULL LIMIT ?) waiting
-                    GROUP BY network, reason ORDER BY letters DESC, network, reason LIMIT ?
-                    """
-                        .formatted(GIST),
-                    Attention.MOST,
-                    limit)
-                .map(
-                    Row.as(
-                        row ->
-                            new Group(
-                                row.text("network"), row.text("reason"), row.number("letters"))))
-                .list());
+    return jdbi.withHandle(sql ->
+        sql.select(
+                """
+                SELECT network, reason, COUNT(*) AS letters
+                FROM (SELECT network, %s AS reason FROM dead_letters FORCE INDEX (by_reason)
+                  WHERE replayed_at IS NULL LIMIT ?) waiting
+                GROUP BY network, reason ORDER BY letters DESC, network, reason LIMIT ?
+                """
+                    .formatted(GIST),
+                Attention.MOST,
+                limit)
+            .map(
+                Row.as(row ->
+                    new Group(row.text("network"), row.text("reason"), row.number("letters"))))
+            .list());
   }
 
   /** {@code corrected} says that the actor sent other rows in their place, or none. */

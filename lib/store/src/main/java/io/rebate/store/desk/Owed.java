@@ -51,14 +51,13 @@ public record Owed(long pendingFen, long availableFen, long frozenFen, long debt
             after,
             last)
         .map(
-            Row.as(
-                row ->
-                    new Owed(
-                        pendingFen + row.number("pending"),
-                        availableFen + row.number("available"),
-                        frozenFen + row.number("frozen"),
-                        debtFen - row.number("debt"),
-                        at)))
+            Row.as(row ->
+                new Owed(
+                    pendingFen + row.number("pending"),
+                    availableFen + row.number("available"),
+                    frozenFen + row.number("frozen"),
+                    debtFen - row.number("debt"),
+                    at)))
         .one();
   }
 }

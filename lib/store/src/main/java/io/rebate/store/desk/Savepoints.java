@@ -28,10 +28,9 @@ public final class Savepoints {
             beforeMillis,
             limit)
         .map(
-            Row.as(
-                row ->
-                    new Savepoint(
-                        row.text("location"), row.time("taken_at"), row.number("size_bytes"))))
+            Row.as(row ->
+                new Savepoint(
+                    row.text("location"), row.time("taken_at"), row.number("size_bytes"))))
         .list();
   }
 }

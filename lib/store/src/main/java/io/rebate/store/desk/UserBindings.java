@@ -29,12 +29,11 @@ public final class UserBindings {
             after.span(),
             limit)
         .map(
-            Row.as(
-                row ->
-                    new Held(
-                        new Place(row.text("network"), row.text("tag"), row.integer("span")),
-                        row.time("valid_from"),
-                        row.timeOrNull("valid_until"))))
+            Row.as(row ->
+                new Held(
+                    new Place(row.text("network"), row.text("tag"), row.integer("span")),
+                    row.time("valid_from"),
+                    row.timeOrNull("valid_until"))))
         .list();
   }
 }

@@ -80,7 +80,7 @@ final class Batch {
     }
     Taken.FOR_GOOD.add(sql, taken);
     if (!taken.isEmpty()) {
-      String from = taken.get(0).place().toString();
+      String from = taken.getFirst().place().toString();
       ActionLog.append(
           sql,
           Import.ACTOR,

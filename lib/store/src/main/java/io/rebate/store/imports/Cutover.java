@@ -37,19 +37,18 @@ public final class Cutover {
    * none can earn in between.
    */
   public static void store(Books books, Instant cutover) {
-    books.transact(
-        transaction -> {
-          Handle sql = transaction.sql();
-          Controls controls = Controls.lock(sql);
-          check(sql, controls, cutover);
-          sql.execute("UPDATE controls SET importing = TRUE");
-          if (!cutover.equals(controls.cutover())) {
-            sql.execute("UPDATE controls SET cutover = ?", cutover);
-            ActionLog.append(
-                sql, Import.ACTOR, "import.cutover", "controls", Map.of("cutover", cutover));
-          }
-          return cutover;
-        });
+    books.transact(transaction -> {
+      Handle sql = transaction.sql();
+      Controls controls = Controls.lock(sql);
+      check(sql, controls, cutover);
+      sql.execute("UPDATE controls SET importing = TRUE");
+      if (!cutover.equals(controls.cutover())) {
+        sql.execute("UPDATE controls SET cutover = ?", cutover);
+        ActionLog.append(
+            sql, Import.ACTOR, "import.cutover", "controls", Map.of("cutover", cutover));
+      }
+      return cutover;
+    });
   }
 
   private static void check(Handle sql, Controls controls, Instant cutover) {
@@ -70,13 +69,12 @@ public final class Cutover {
             cutover)
         .map(Row.as(row -> OrderTable.key(row) + ", created at " + row.time("created_at")))
         .findOne()
-        .ifPresent(
-            order -> {
-              throw new Refused(
-                  "order "
-                      + order
-                      + ", is from before the cutover and has already earned a rebate"
-                      + " here. Choose an earlier cutover, or release such orders first");
-            });
+        .ifPresent(order -> {
+          throw new Refused(
+              "order "
+                  + order
+                  + ", is from before the cutover and has already earned a rebate"
+                  + " here. Choose an earlier cutover, or release such orders first");
+        });
   }
 }

@@ -160,14 +160,13 @@ public final class Import implements AutoCloseable {
   private Batch write(Line.Kind kind, List<Numbered> lines, Map<Line.Subject, Long> rehearsed) {
     try {
       return books
-          .transact(
-              tx -> {
-                Batch batch = new Batch(tx, kind, lines, rehearsed);
-                if (rehearsal != null) {
-                  throw new RolledBack(batch);
-                }
-                return batch;
-              })
+          .transact(tx -> {
+            Batch batch = new Batch(tx, kind, lines, rehearsed);
+            if (rehearsal != null) {
+              throw new RolledBack(batch);
+            }
+            return batch;
+          })
           .result();
     } catch (RolledBack undone) {
       return undone.batch;

@@ -34,7 +34,8 @@ public final class Tally {
         %,d users, %,d bindings, %,d balances, %,d withdrawals, %,d orders; \
         %,d already imported, %,d refused
         opening balances: %,d fen available, %,d fen frozen
-        orders: %,d fen already credited, %,d fen more to pay, %,d fen to take back""",
+        orders: %,d fen already credited, %,d fen more to pay, %,d fen to take back\
+        """,
         taken.count(Line.Kind.USER),
         taken.count(Line.Kind.BINDING),
         taken.count(Line.Kind.BALANCE),
@@ -58,12 +59,11 @@ public final class Tally {
     refused += batch.refused.size();
     for (Numbered line : batch.taken) {
       taken.add(line.subject().kind());
-      if (line.line() instanceof Line.Opening opening) {
-        availableFen += opening.availableFen();
-      } else if (line.line() instanceof Line.OpenWithdrawal withdrawal) {
-        frozenFen += withdrawal.amountFen();
-      } else if (line.line() instanceof Line.OldOrder order) {
-        creditedFen += order.creditedFen();
+      switch (line.line()) {
+        case Line.Opening opening -> availableFen += opening.availableFen();
+        case Line.OpenWithdrawal withdrawal -> frozenFen += withdrawal.amountFen();
+        case Line.OldOrder order -> creditedFen += order.creditedFen();
+        case Line.User _, Line.Tag _ -> {}
       }
     }
     for (long fen : batch.differences.values()) {

@@ -33,13 +33,12 @@ public final class WriterTerm {
     String take =
         "UPDATE cache_writer SET term = term + 1, held_until = %s + ? WHERE term = ? AND %s"
             .formatted(Database.NOW, over);
-    return jdbi.withHandle(
-        sql ->
-            sql.select("SELECT term FROM cache_writer WHERE " + over)
-                .mapTo(long.class)
-                .findOne()
-                .filter(last -> sql.execute(take, length, last) == 1)
-                .map(last -> new WriterTerm(jdbi, last + 1, length)));
+    return jdbi.withHandle(sql ->
+        sql.select("SELECT term FROM cache_writer WHERE " + over)
+            .mapTo(long.class)
+            .findOne()
+            .filter(last -> sql.execute(take, length, last) == 1)
+            .map(last -> new WriterTerm(jdbi, last + 1, length)));
   }
 
   /** Extends the term by its length. False if another has taken over. */
@@ -54,19 +53,17 @@ public final class WriterTerm {
 
   /** True also when the term has run out, as long as nobody has taken over. */
   public boolean isLatest() {
-    return jdbi.withHandle(
-        sql ->
-            sql.createQuery("SELECT " + IS_MINE).bind("term", number).mapTo(boolean.class).one());
+    return jdbi.withHandle(sql ->
+        sql.createQuery("SELECT " + IS_MINE).bind("term", number).mapTo(boolean.class).one());
   }
 
   /** The epoch as last recorded, in this term or an earlier. */
   public Epoch epoch() {
-    return jdbi.withHandle(
-        sql ->
-            sql.select("SELECT epoch FROM cache_writer WHERE epoch IS NOT NULL")
-                .map(Row.as(row -> Json.read(row.bytes("epoch"), Epoch.class)))
-                .findOne()
-                .orElse(Epoch.WITHOUT_REDIS));
+    return jdbi.withHandle(sql ->
+        sql.select("SELECT epoch FROM cache_writer WHERE epoch IS NOT NULL")
+            .map(Row.as(row -> Json.read(row.bytes("epoch"), Epoch.class)))
+            .findOne()
+            .orElse(Epoch.WITHOUT_REDIS));
   }
 
   /** False if another has taken over. */
@@ -76,31 +73,28 @@ public final class WriterTerm {
 
   /** The outbox's ids above one, in their own order, which is not that of the commits. */
   public List<Long> outboxIds(long afterId, int limit) {
-    return jdbi.withHandle(
-        sql ->
-            sql.select("SELECT id FROM outbox WHERE id > ? ORDER BY id LIMIT ?", afterId, limit)
-                .mapTo(long.class)
-                .list());
+    return jdbi.withHandle(sql ->
+        sql.select("SELECT id FROM outbox WHERE id > ? ORDER BY id LIMIT ?", afterId, limit)
+            .mapTo(long.class)
+            .list());
   }
 
   /** Hands over the invalidations of those rows that are still there. */
   public List<byte[]> invalidations(List<Long> ids) {
-    return jdbi.withHandle(
-        sql ->
-            sql.createQuery("SELECT invalidation FROM outbox WHERE id IN (<ids>)")
-                .bindList("ids", ids)
-                .map(Row.as(row -> row.bytes("invalidation")))
-                .list());
+    return jdbi.withHandle(sql ->
+        sql.createQuery("SELECT invalidation FROM outbox WHERE id IN (<ids>)")
+            .bindList("ids", ids)
+            .map(Row.as(row -> row.bytes("invalidation")))
+            .list());
   }
 
   /** Removes nothing if another has taken over: its epoch may not have had these deletes. */
   public void remove(List<Long> ids) {
-    jdbi.useHandle(
-        sql ->
-            sql.createUpdate("DELETE FROM outbox WHERE id IN (<ids>) AND " + IS_MINE)
-                .bindList("ids", ids)
-                .bind("term", number)
-                .execute());
+    jdbi.useHandle(sql ->
+        sql.createUpdate("DELETE FROM outbox WHERE id IN (<ids>) AND " + IS_MINE)
+            .bindList("ids", ids)
+            .bind("term", number)
+            .execute());
   }
 
   private boolean update(String assignment, Object value) {

@@ -55,11 +55,10 @@ public record Cursors(Jdbi jdbi) {
   }
 
   public Instant find(FeedId feed, Pass pass) {
-    return jdbi.withHandle(
-        sql ->
-            sql.select("SELECT * FROM pull_feeds" + OF_FEED, feed.network(), feed.name())
-                .map(Row.as(row -> row.time(pass.column())))
-                .one());
+    return jdbi.withHandle(sql ->
+        sql.select("SELECT * FROM pull_feeds" + OF_FEED, feed.network(), feed.name())
+            .map(Row.as(row -> row.time(pass.column())))
+            .one());
   }
 
   /** Never moves back, so a puller that has lost its lease can do no harm. */

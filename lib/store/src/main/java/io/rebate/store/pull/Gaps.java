@@ -32,10 +32,8 @@ public record Gaps(Jdbi jdbi) {
         "INSERT IGNORE INTO pull_gaps (network, feed, cause, starts_at, ends_at)"
             + " VALUES (?, ?, ?, ?, ?)";
     FeedId feed = gap.feed();
-    return jdbi.withHandle(
-        sql ->
-            sql.execute(insert, feed.network(), feed.name(), gap.cause(), gap.from(), gap.to())
-                == 1);
+    return jdbi.withHandle(sql ->
+        sql.execute(insert, feed.network(), feed.name(), gap.cause(), gap.from(), gap.to()) == 1);
   }
 
   /** A count that stays wrong would otherwise open a gap each round, and bury the others. */
@@ -44,10 +42,8 @@ public record Gaps(Jdbi jdbi) {
         "UPDATE pull_gaps SET ends_at = GREATEST(ends_at, ?) WHERE closed = FALSE"
             + " AND network = ? AND feed = ? AND cause = ? AND ? BETWEEN starts_at AND ends_at";
     FeedId feed = gap.feed();
-    return jdbi.withHandle(
-        sql ->
-            sql.execute(update, gap.to(), feed.network(), feed.name(), gap.cause(), gap.from())
-                > 0);
+    return jdbi.withHandle(sql ->
+        sql.execute(update, gap.to(), feed.network(), feed.name(), gap.cause(), gap.from()) > 0);
   }
 
   /** Newest first. */
@@ -65,14 +61,13 @@ public record Gaps(Jdbi jdbi) {
 
   /** Closes those that the sweep has passed. */
   public void swept(List<Open> gaps, Instant to) {
-    jdbi.useHandle(
-        sql ->
-            sql.createUpdate(
-                    "UPDATE pull_gaps SET swept_to = GREATEST(swept_to, :to),"
-                        + " closed = closed OR ends_at < :to WHERE id IN (<ids>)")
-                .bind("to", to)
-                .bindList("ids", gaps.stream().map(Open::id).toList())
-                .execute());
+    jdbi.useHandle(sql ->
+        sql.createUpdate(
+                "UPDATE pull_gaps SET swept_to = GREATEST(swept_to, :to),"
+                    + " closed = closed OR ends_at < :to WHERE id IN (<ids>)")
+            .bind("to", to)
+            .bindList("ids", gaps.stream().map(Open::id).toList())
+            .execute());
   }
 
   /** False if there is no such gap. */

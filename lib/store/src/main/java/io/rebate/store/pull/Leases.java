@@ -18,23 +18,21 @@ public record Leases(Jdbi jdbi, String holder, Duration length) {
 
   /** Takes or renews the lease, unless another gateway has it. */
   public boolean hold(String network) {
-    return jdbi.withHandle(
-        sql -> {
-          sql.execute(
-              "INSERT INTO pull_leases (network, holder, expires_at) VALUES (?, '', 0)"
-                  + " ON DUPLICATE KEY UPDATE network = network",
-              network);
-          return sql.execute(TAKE, holder, length, network, holder) == 1;
-        });
+    return jdbi.withHandle(sql -> {
+      sql.execute(
+          "INSERT INTO pull_leases (network, holder, expires_at) VALUES (?, '', 0)"
+              + " ON DUPLICATE KEY UPDATE network = network",
+          network);
+      return sql.execute(TAKE, holder, length, network, holder) == 1;
+    });
   }
 
   public void release(String network) {
-    jdbi.useHandle(
-        sql ->
-            sql.execute(
-                "UPDATE pull_leases SET expires_at = 0 WHERE network = ? AND holder = ?",
-                network,
-                holder));
+    jdbi.useHandle(sql ->
+        sql.execute(
+            "UPDATE pull_leases SET expires_at = 0 WHERE network = ? AND holder = ?",
+            network,
+            holder));
   }
 
   public void releaseAll() {

@@ -3,7 +3,6 @@ package io.rebate.store.read;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.rebate.store.sql.Lookup;
 import java.util.ArrayList;
@@ -88,16 +87,15 @@ public record NewestOrders(long version, List<ShownOrder> orders, long oldestMil
                 .add(ShownOrder.read(row)));
     Map<Long, Long> versionsAfter = versions(sql, times.keySet());
     Map<Long, NewestOrders> unchanged = new HashMap<>();
-    times.forEach(
-        (user, created) -> {
-          Long version = versions.get(user);
-          if (version != null && version.equals(versionsAfter.get(user))) {
-            List<ShownOrder> top = Lists.reverse(orders.getOrDefault(user, List.of()));
-            List<ShownOrder> newest = top.subList(0, Math.min(limit, top.size()));
-            unchanged.put(user, new NewestOrders(version, newest, created.get(0)));
-          }
-        });
-    return unchanged;
+    times.forEach((user, created) -> {
+      Long version = versions.get(user);
+      if (version != null && version.equals(versionsAfter.get(user))) {
+        List<ShownOrder> top = orders.getOrDefault(user, List.of()).reversed();
+        List<ShownOrder> newest = top.subList(0, Math.min(limit, top.size()));
+        unchanged.put(user, new NewestOrders(version, newest, created.getFirst()));
+      }
+    });
+    return Map.copyOf(unchanged);
   }
 
   private static String top(long user, List<Long> times, int limit) {

@@ -54,10 +54,9 @@ public record OrderRange(long userId, OrderPosition lowest, OrderPosition below)
     return bound(sql, NTH)
         .bind("skipped", n - 1)
         .map(
-            Row.as(
-                row ->
-                    new OrderPosition(
-                        row.number("created_at"), row.text("network"), row.text("order_id"))))
+            Row.as(row ->
+                new OrderPosition(
+                    row.number("created_at"), row.text("network"), row.text("order_id"))))
         .findOne();
   }
 

@@ -10,10 +10,10 @@ public record Versioned<T>(long version, List<T> rows) {
   /** Wraps a page's SELECT so that the version comes back also when the page is empty. */
   static String withAccountVersion(String page, String order) {
     return """
-        SELECT a.version AS account_version, page.*
-        FROM accounts a LEFT JOIN (%s ORDER BY %s LIMIT :limit) page ON TRUE
-        WHERE a.user_id = :user ORDER BY %s
-        """
+    SELECT a.version AS account_version, page.*
+    FROM accounts a LEFT JOIN (%s ORDER BY %s LIMIT :limit) page ON TRUE
+    WHERE a.user_id = :user ORDER BY %s
+    """
         .formatted(page, order, order);
   }
 
@@ -23,14 +23,13 @@ public record Versioned<T>(long version, List<T> rows) {
     List<Long> versions =
         query
             .map(
-                Row.as(
-                    row -> {
-                      if (row.numberOrNull(keyColumn) != null) {
-                        rows.add(reader.read(row));
-                      }
-                      return row.number("account_version");
-                    }))
+                Row.as(row -> {
+                  if (row.numberOrNull(keyColumn) != null) {
+                    rows.add(reader.read(row));
+                  }
+                  return row.number("account_version");
+                }))
             .list();
-    return new Versioned<>(versions.isEmpty() ? 0 : versions.get(0), rows);
+    return new Versioned<>(versions.isEmpty() ? 0 : versions.getFirst(), rows);
   }
 }

@@ -61,9 +61,8 @@ public final class Table<T> {
 
   /** Without the columns in which every row has this value, which must be their default. */
   public Table<T> omitting(@Nullable Object byDefault, Collection<? extends T> rows) {
-    return narrowedTo(
-        column ->
-            rows.stream().anyMatch(row -> !Objects.equals(byDefault, column.value().get(row))));
+    return narrowedTo(column ->
+        rows.stream().anyMatch(row -> !Objects.equals(byDefault, column.value().get(row))));
   }
 
   private Table<T> narrowedTo(Predicate<Column<T>> needed) {

@@ -36,19 +36,19 @@ public final class Values {
    * it stays text in every SQL mode and character set.
    */
   static void append(StringBuilder sql, @Nullable Object value) {
-    Object stored = stored(value);
-    if (stored == null) {
-      sql.append("NULL");
-    } else if (stored instanceof Long || stored instanceof Integer) {
-      sql.append(((Number) stored).longValue());
-    } else if (stored instanceof Boolean flag) {
-      sql.append(flag ? '1' : '0');
-    } else if (stored instanceof String text && PLAIN.matchesAllOf(text)) {
-      sql.append('\'').append(text).append('\'');
-    } else {
-      byte[] bytes = stored instanceof String text ? text.getBytes(UTF_8) : (byte[]) stored;
-      sql.append("x'").append(HexFormat.of().formatHex(bytes)).append('\'');
+    switch (stored(value)) {
+      case null -> sql.append("NULL");
+      case Long number -> sql.append(number.longValue());
+      case Integer number -> sql.append(number.intValue());
+      case Boolean flag -> sql.append(flag ? '1' : '0');
+      case String text when PLAIN.matchesAllOf(text) -> sql.append('\'').append(text).append('\'');
+      case String text -> appendHex(sql, text.getBytes(UTF_8));
+      case Object bytes -> appendHex(sql, (byte[]) bytes);
     }
+  }
+
+  private static void appendHex(StringBuilder sql, byte[] bytes) {
+    sql.append("x'").append(HexFormat.of().formatHex(bytes)).append('\'');
   }
 
   private static @Nullable Object stored(@Nullable Object value) {

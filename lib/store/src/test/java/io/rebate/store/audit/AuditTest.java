@@ -92,11 +92,10 @@ class AuditTest {
 
   @Test
   void aRebateOfNoOrderIsNamed() {
-    books.books.transact(
-        transaction -> {
-          transaction.post(Entry.withPlatform(1, Entry.Kind.REBATE, 1));
-          return true;
-        });
+    books.books.transact(transaction -> {
+      transaction.post(Entry.withPlatform(1, Entry.Kind.REBATE, 1));
+      return true;
+    });
 
     assertThat(books.mismatches()).map(Finding::subject).containsExactly("user 1");
   }

@@ -71,11 +71,10 @@ class BookingTest {
         .containsExactly(new AccountChange(2, 1, List.of(20242), true, false));
     assertThat(sent.orders()).containsExactly(new OrderChange("native", id, 1));
     byte[] stored =
-        books.jdbi.withHandle(
-            sql ->
-                sql.select("SELECT invalidation FROM outbox WHERE id = ?", sent.id())
-                    .map(Row.as(row -> row.bytes("invalidation")))
-                    .one());
+        books.jdbi.withHandle(sql ->
+            sql.select("SELECT invalidation FROM outbox WHERE id = ?", sent.id())
+                .map(Row.as(row -> row.bytes("invalidation")))
+                .one());
     assertThat(stored).isEqualTo(encoded);
     assertThat(Invalidation.decode(stored)).isEqualTo(sent);
   }
@@ -165,13 +164,11 @@ class BookingTest {
   void aFailureLeavesNothing() {
     long outbox = books.count("outbox");
 
-    assertThatThrownBy(
-            () ->
-                books.books.transact(
-                    transaction -> {
-                      transaction.book(List.of(order("h").of(8).confirmed().facts()));
-                      throw new IllegalStateException("crash");
-                    }))
+    assertThatThrownBy(() ->
+            books.books.transact(transaction -> {
+              transaction.book(List.of(order("h").of(8).confirmed().facts()));
+              throw new IllegalStateException("crash");
+            }))
         .hasMessage("crash");
 
     assertThat(books.order("h")).isNull();
@@ -188,17 +185,16 @@ class BookingTest {
     }
 
     IntStream.range(0, 6)
-        .mapToObj(
-            seed ->
-                CompletableFuture.runAsync(
-                    () -> {
-                      List<Facts> shuffled = new ArrayList<>(events);
-                      Collections.shuffle(shuffled, new Random(seed));
-                      for (int from = 0; from < shuffled.size(); from += 50) {
-                        books.books.book(shuffled.subList(from, from + 50));
-                      }
-                    },
-                    task -> new Thread(task).start()))
+        .mapToObj(seed ->
+            CompletableFuture.runAsync(
+                () -> {
+                  List<Facts> shuffled = new ArrayList<>(events);
+                  Collections.shuffle(shuffled, new Random(seed));
+                  for (int from = 0; from < shuffled.size(); from += 50) {
+                    books.books.book(shuffled.subList(from, from + 50));
+                  }
+                },
+                task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
 

@@ -80,10 +80,9 @@ class KnownBindingsTest {
     assertThat(ownerOf("b1", "buried")).isEqualTo(1);
 
     move("buried", 1, 2);
-    books.jdbi.useTransaction(
-        sql ->
-            IntStream.range(0, KnownBindings.CHANGES_READ)
-                .forEach(i -> KnownBindings.changed(sql, NETWORK, "other")));
+    books.jdbi.useTransaction(sql ->
+        IntStream.range(0, KnownBindings.CHANGES_READ)
+            .forEach(i -> KnownBindings.changed(sql, NETWORK, "other")));
 
     assertThat(ownerOf("b2", "buried")).isEqualTo(2);
   }
@@ -108,10 +107,8 @@ class KnownBindingsTest {
 
     List<CompletableFuture<Void>> moves =
         tags.stream()
-            .map(
-                tag ->
-                    CompletableFuture.runAsync(
-                        () -> move(tag, 1, 2), task -> new Thread(task).start()))
+            .map(tag ->
+                CompletableFuture.runAsync(() -> move(tag, 1, 2), task -> new Thread(task).start()))
             .toList();
 
     for (int i = 0; i < tags.size(); i++) {
@@ -127,10 +124,9 @@ class KnownBindingsTest {
   }
 
   private static void move(String tag, long from, long to) {
-    books.books.transact(
-        transaction -> {
-          Bindings.move(transaction.sql(), NETWORK, tag, from, to);
-          return true;
-        });
+    books.books.transact(transaction -> {
+      Bindings.move(transaction.sql(), NETWORK, tag, from, to);
+      return true;
+    });
   }
 }

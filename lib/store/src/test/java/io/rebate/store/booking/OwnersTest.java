@@ -110,10 +110,8 @@ class OwnersTest {
   void ofUsersRacingForATagOneWins() {
     List<CompletableFuture<Bindings.Outcome>> outcomes =
         IntStream.range(20, 28)
-            .mapToObj(
-                user ->
-                    CompletableFuture.supplyAsync(
-                        () -> books.bind("t4", user, day(user)), NEW_THREAD))
+            .mapToObj(user ->
+                CompletableFuture.supplyAsync(() -> books.bind("t4", user, day(user)), NEW_THREAD))
             .toList();
 
     assertThat(outcomes.stream().map(CompletableFuture::join))
@@ -129,13 +127,12 @@ class OwnersTest {
     CompletableFuture<?> booking =
         CompletableFuture.runAsync(
             () ->
-                books.books.transact(
-                    transaction -> {
-                      transaction.book(events);
-                      written.countDown();
-                      Uninterruptibles.awaitUninterruptibly(commit);
-                      return true;
-                    }),
+                books.books.transact(transaction -> {
+                  transaction.book(events);
+                  written.countDown();
+                  Uninterruptibles.awaitUninterruptibly(commit);
+                  return true;
+                }),
             NEW_THREAD);
     Uninterruptibles.awaitUninterruptibly(written);
 
@@ -154,24 +151,22 @@ class OwnersTest {
   void anOrderThatLookedBeforeItsBindingCameAndWentLooksAgain() {
     List<Facts> events = List.of(order("slow").tagged("t6").facts());
     CompletableFuture<?> booking =
-        books.jdbi.inTransaction(
-            sql -> {
-              // An uncommitted row under its key stalls the booking after its first look.
-              sql.execute("INSERT INTO unowned_tags VALUES ('native', 't6', 'slow')");
-              CompletableFuture<?> stalled =
-                  CompletableFuture.runAsync(() -> books.books.book(events), NEW_THREAD);
-              CompletableFuture.runAsync(
-                      () -> {
-                        await().until(() -> running("INSERT % unowned_tags%"));
-                        books.execute(
-                            "INSERT INTO bindings VALUES ('native', 't6', 0, 0, NULL, 11)");
-                      },
-                      NEW_THREAD)
-                  .join();
-              sql.execute(
-                  "DELETE FROM unowned_tags WHERE network = 'native' AND tag = 't6' AND order_id = 'slow'");
-              return stalled;
-            });
+        books.jdbi.inTransaction(sql -> {
+          // An uncommitted row under its key stalls the booking after its first look.
+          sql.execute("INSERT INTO unowned_tags VALUES ('native', 't6', 'slow')");
+          CompletableFuture<?> stalled =
+              CompletableFuture.runAsync(() -> books.books.book(events), NEW_THREAD);
+          CompletableFuture.runAsync(
+                  () -> {
+                    await().until(() -> running("INSERT % unowned_tags%"));
+                    books.execute("INSERT INTO bindings VALUES ('native', 't6', 0, 0, NULL, 11)");
+                  },
+                  NEW_THREAD)
+              .join();
+          sql.execute(
+              "DELETE FROM unowned_tags WHERE network = 'native' AND tag = 't6' AND order_id = 'slow'");
+          return stalled;
+        });
     booking.join();
 
     assertThat(books.balance(11).pendingFen()).isEqualTo(600);

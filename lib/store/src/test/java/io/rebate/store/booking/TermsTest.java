@@ -116,7 +116,7 @@ class TermsTest {
     ToLongFunction<Instant> oneEachDay = time -> ChronoUnit.DAYS.between(day(0), time);
     LongFunction<RuleIndex> rules =
         version -> {
-          if (turns.isEmpty() || turns.get(turns.size() - 1) != version) {
+          if (turns.isEmpty() || turns.getLast() != version) {
             turns.add(version);
           }
           return new RuleIndex(version, TestBooks.rulebook(flat(1)));
@@ -138,11 +138,10 @@ class TermsTest {
     Phaser together = new Phaser(6);
     Supplier<RuleIndex> request =
         () ->
-            books.jdbi.withHandle(
-                sql -> {
-                  together.arriveAndAwaitAdvance();
-                  return rulebooks.index(sql, 1);
-                });
+            books.jdbi.withHandle(sql -> {
+              together.arriveAndAwaitAdvance();
+              return rulebooks.index(sql, 1);
+            });
 
     List<CompletableFuture<RuleIndex>> indexes =
         IntStream.range(0, 6)

@@ -200,15 +200,14 @@ class CorrectionsTest {
     CompletableFuture<Correction> reassign =
         books
             .books
-            .transact(
-                tx -> {
-                  tx.book(List.of(order("in flight").tagged("t").facts()));
-                  var racing = CompletableFuture.supplyAsync(() -> operator.reassign(tag, 2));
-                  String waiting =
-                      "information_schema.processlist WHERE info LIKE 'SELECT controls%FOR UPDATE'";
-                  await().until(() -> racing.isDone() || books.count(waiting) > 0);
-                  return racing;
-                })
+            .transact(tx -> {
+              tx.book(List.of(order("in flight").tagged("t").facts()));
+              var racing = CompletableFuture.supplyAsync(() -> operator.reassign(tag, 2));
+              String waiting =
+                  "information_schema.processlist WHERE info LIKE 'SELECT controls%FOR UPDATE'";
+              await().until(() -> racing.isDone() || books.count(waiting) > 0);
+              return racing;
+            })
             .result();
 
     assertThat(reassign.join().effect().orders()).isEqualTo(1);
@@ -282,10 +281,9 @@ class CorrectionsTest {
     var request = new Adjustments.Request(1, "key", -250, "a test");
 
     List<Adjustments.Adjustment> answers =
-        Stream.generate(
-                () ->
-                    CompletableFuture.supplyAsync(
-                        () -> books.books.transact(tx -> Adjustments.make(tx, request)).result()))
+        Stream.generate(() ->
+                CompletableFuture.supplyAsync(
+                    () -> books.books.transact(tx -> Adjustments.make(tx, request)).result()))
             .limit(8)
             .toList()
             .stream()

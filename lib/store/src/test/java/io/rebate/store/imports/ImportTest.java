@@ -236,11 +236,10 @@ class ImportTest implements Import.Listener {
 
     for (Entry.Kind kind : List.of(Entry.Kind.OPENING, Entry.Kind.ADJUSTMENT)) {
       for (long fen : List.of(70L, -70L)) {
-        books.books.transact(
-            tx -> {
-              tx.post(Entry.withPlatform(1, kind, fen));
-              return fen;
-            });
+        books.books.transact(tx -> {
+          tx.post(Entry.withPlatform(1, kind, fen));
+          return fen;
+        });
         assertThat(books.mismatches()).hasSize(fen > 0 ? 1 : 0);
       }
     }

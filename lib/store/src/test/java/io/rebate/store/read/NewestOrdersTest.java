@@ -49,9 +49,8 @@ class NewestOrdersTest {
           books.jdbi.withHandle(sql -> NewestOrders.of(sql, users, LIMIT));
 
       assertThat(read).containsOnlyKeys(users);
-      read.forEach(
-          (user, newest) ->
-              assertThat(newest).as("seed %d, %d of %s", seed, user, users).isEqualTo(truth(user)));
+      read.forEach((user, newest) ->
+          assertThat(newest).as("seed %d, %d of %s", seed, user, users).isEqualTo(truth(user)));
     }
   }
 
@@ -83,7 +82,7 @@ class NewestOrdersTest {
     return new NewestOrders(
         all.version(),
         rows.subList(0, Math.min(LIMIT, rows.size())),
-        rows.isEmpty() ? 0 : rows.get(rows.size() - 1).createdAt().toEpochMilli());
+        rows.isEmpty() ? 0 : rows.getLast().createdAt().toEpochMilli());
   }
 
   private static Handle beforeStatement(int nth, Runnable change, Handle sql) {

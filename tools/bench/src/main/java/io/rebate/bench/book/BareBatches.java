@@ -46,12 +46,11 @@ final class BareBatches implements Side {
   @Override
   public Run prepare(Round round) {
     Map<String, Object[]> booked = new HashMap<>();
-    jdbi.useHandle(
-        sql ->
-            sql.select("SELECT * FROM orders")
-                .setFetchSize(Integer.MIN_VALUE)
-                .map((row, context) -> values(row))
-                .forEach(order -> booked.put(id(order), order)));
+    jdbi.useHandle(sql ->
+        sql.select("SELECT * FROM orders")
+            .setFetchSize(Integer.MIN_VALUE)
+            .map((row, context) -> values(row))
+            .forEach(order -> booked.put(id(order), order)));
     // In the order of arrival, and a user's orders on one thread, as in Rebate.
     List<Object[]> arrived =
         IntStream.range(round.from(), round.from() + round.orders())
@@ -71,11 +70,10 @@ final class BareBatches implements Side {
 
   private boolean write(List<Batch> batches) {
     for (Batch batch : batches) {
-      jdbi.useTransaction(
-          sql -> {
-            batch.table().insert(sql, batch.orders());
-            ACCOUNTS.add(sql, batch.pendingFen().entrySet());
-          });
+      jdbi.useTransaction(sql -> {
+        batch.table().insert(sql, batch.orders());
+        ACCOUNTS.add(sql, batch.pendingFen().entrySet());
+      });
     }
     return true;
   }

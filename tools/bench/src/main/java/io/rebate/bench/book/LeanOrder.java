@@ -46,7 +46,7 @@ public record LeanOrder(
         order.buyerNumber(),
         requireNonNull(order.item().id()),
         requireNonNull(order.item().title()),
-        event.attribution().tags().get(0),
+        event.attribution().tags().getFirst(),
         0,
         requireNonNull(order.commissionFen()));
   }

@@ -113,7 +113,8 @@ public final class StockJob {
     @Override
     public LeanOrder deserialize(byte[] row) throws IOException {
       try {
-        return LeanOrder.of(((Row.Accepted) TAOBAO.read(row, Instant.now()).rows().get(0)).facts());
+        return LeanOrder.of(
+            ((Row.Accepted) TAOBAO.read(row, Instant.now()).rows().getFirst()).facts());
       } catch (PayloadException e) {
         throw new IOException(e);
       }

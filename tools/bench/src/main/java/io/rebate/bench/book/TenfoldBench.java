@@ -1,6 +1,5 @@
 package io.rebate.bench.book;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
 import io.rebate.bench.BenchBooks;
@@ -21,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Books twenty rounds of orders into the same tables, until they outgrow the buffer pool. The last

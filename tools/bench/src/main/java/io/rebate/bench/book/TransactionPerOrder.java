@@ -69,12 +69,11 @@ final class TransactionPerOrder implements Side, AutoCloseable {
     }
     var firstNumbers = new AtomicInteger();
     int best =
-        Threads.best(
-            (label, threads) -> {
-              working = workers.subList(0, threads);
-              Round round = Round.of(load, firstNumbers.getAndAdd(orders), orders);
-              return measure("book, " + label, round, stack, books);
-            });
+        Threads.best((label, threads) -> {
+          working = workers.subList(0, threads);
+          Round round = Round.of(load, firstNumbers.getAndAdd(orders), orders);
+          return measure("book, " + label, round, stack, books);
+        });
     working = workers.subList(0, best);
   }
 

@@ -2,7 +2,6 @@ package io.rebate.bench.console;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
 import io.rebate.bench.Result;
 import io.rebate.bench.Scale;
@@ -22,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * How long the calls behind each page of the console take, one after another, on large books. No
@@ -46,11 +46,8 @@ public final class ConsoleBench {
       Map<String, List<Double>> millis = new LinkedHashMap<>();
       for (int run = 0; run < scale.runs; run++) {
         pages(1 + run * 97 % (copies - 1))
-            .forEach(
-                (page, calls) ->
-                    millis
-                        .computeIfAbsent(page, unused -> new ArrayList<>())
-                        .add(time(gateway, calls)));
+            .forEach((page, calls) ->
+                millis.computeIfAbsent(page, _ -> new ArrayList<>()).add(time(gateway, calls)));
       }
       Wait.until(
           "what is owed has been counted",

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
@@ -37,6 +36,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The other ways in, each through the interface that its users call, on small books and on books
@@ -151,11 +151,13 @@ public final class DeskBench {
     var rule = Map.of("id", "more", "shareBps", 7000, "hold", "P15D");
     long version =
         gateway.put("/v1/rulebook", Map.of("rules", List.of(rule))).path("version").asLong();
-    String body = "{\"ruleId\": \"default\", \"rulebookVersion\": %d, \"reason\": \"timing\"}";
-    JsonNode correction = gateway.post("/v1/corrections/reprice", body.formatted(version));
-    while (correction.path("status").asText().equals("running")) {
+    String body =
+        "{\"ruleId\": \"default\", \"rulebookVersion\": %d, \"reason\": \"timing\"}"
+            .formatted(version);
+    JsonNode correction = gateway.post("/v1/corrections/reprice", body);
+    while (correction.path("status").asString().equals("running")) {
       Thread.sleep(50);
-      correction = gateway.get(Api.path("corrections", correction.path("id").asText()));
+      correction = gateway.get(Api.path("corrections", correction.path("id").asString()));
     }
     checkState(correction.path("orders").asInt() == orders, "the reprice ended as %s", correction);
   }

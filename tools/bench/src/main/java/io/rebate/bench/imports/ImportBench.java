@@ -95,7 +95,7 @@ public final class ImportBench {
   }
 
   private static Map<String, Object> order(Story story, Verdict verdict) {
-    Report report = story.reports().get(0);
+    Report report = story.reports().getFirst();
     return ImmutableMap.<String, Object>builder()
         .put("type", "order")
         .put("network", story.source().network())

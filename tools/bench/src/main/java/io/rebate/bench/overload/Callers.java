@@ -56,7 +56,7 @@ final class Callers implements AutoCloseable {
 
   Callers(LocalStack stack, Part part, IntFunction<Request> requests) throws IOException {
     this.part = part;
-    this.pid = stack.servers(part).get(0).pid();
+    this.pid = stack.servers(part).getFirst().pid();
     this.requests = requests;
     this.headers =
         " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "

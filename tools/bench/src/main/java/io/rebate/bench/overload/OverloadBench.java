@@ -30,11 +30,6 @@ public final class OverloadBench {
   static final int FACTOR = 3;
 
   private static final int ROWS_PER_CALL = 50;
-  private static final String ROW =
-      """
-      {"orderId": "%1$d", "userId": "%1$d", "status": "paid", "paidFen": 1000, "commissionFen": 100, \
-      "title": "%2$s", "createdAt": "%3$s", "modifiedAt": "%3$s"}
-      """;
 
   private OverloadBench() {}
 
@@ -82,7 +77,7 @@ public final class OverloadBench {
 
   /** One new order and its repeats: to the gateway they are all the same, and booking is quick. */
   private static Callers.Request callback(int number, Instant at) {
-    String row = ROW.formatted(number, "x".repeat(120), at);
+    String row = row(number, "x".repeat(120), at);
     return new Callers.Request("POST /v1/callbacks/native", row.repeat(ROWS_PER_CALL));
   }
 
@@ -115,13 +110,20 @@ public final class OverloadBench {
         Duration.ofMinutes(3),
         () -> {
           Thread.sleep(2000);
-          jdbi.useHandle(
-              sql ->
-                  sql.select("SELECT order_id FROM orders")
-                      .mapTo(String.class)
-                      .forEach(id -> accepted.clear(Integer.parseInt(id))));
+          jdbi.useHandle(sql ->
+              sql.select("SELECT order_id FROM orders")
+                  .mapTo(String.class)
+                  .forEach(id -> accepted.clear(Integer.parseInt(id))));
           return accepted.isEmpty();
         });
     System.err.println("all " + count + " accepted orders are booked");
+  }
+
+  private static String row(int number, String title, Instant at) {
+    return """
+    {"orderId": "%1$d", "userId": "%1$d", "status": "paid", "paidFen": 1000, "commissionFen": 100, \
+    "title": "%2$s", "createdAt": "%3$s", "modifiedAt": "%3$s"}
+    """
+        .formatted(number, title, at);
   }
 }

@@ -55,7 +55,7 @@ final class WriterFlood {
     double held = BACKLOG_ROWS / awaitEmpty();
     offer(FACTOR * held, 2);
     awaitRecovery();
-    var heap = new Heap(stack.servers(CACHE_WRITER).get(0).pid());
+    var heap = new Heap(stack.servers(CACHE_WRITER).getFirst().pid());
     double offered = offer(FACTOR * held, 6);
     var recovery = CompletableFuture.supplyAsync(this::awaitRecovery);
     heap.underLoad();
@@ -91,15 +91,14 @@ final class WriterFlood {
 
   private List<byte[]> commit(int count) {
     List<byte[]> invalidations = new ArrayList<>();
-    jdbi.useTransaction(
-        sql -> {
-          for (int i = 0; i < count; i++) {
-            byte[] row = new Invalidation(++rows, ACCOUNTS, List.of(), List.of(), 0).encode();
-            sql.execute(
-                "INSERT INTO outbox (id, created_at, invalidation) VALUES (?, 0, ?)", rows, row);
-            invalidations.add(row);
-          }
-        });
+    jdbi.useTransaction(sql -> {
+      for (int i = 0; i < count; i++) {
+        byte[] row = new Invalidation(++rows, ACCOUNTS, List.of(), List.of(), 0).encode();
+        sql.execute(
+            "INSERT INTO outbox (id, created_at, invalidation) VALUES (?, 0, ?)", rows, row);
+        invalidations.add(row);
+      }
+    });
     return invalidations;
   }
 
@@ -110,12 +109,8 @@ final class WriterFlood {
         "the outbox is empty",
         Duration.ofMinutes(2),
         () ->
-            jdbi.withHandle(
-                sql ->
-                    sql.select("SELECT id FROM outbox LIMIT 1")
-                        .mapTo(long.class)
-                        .findOne()
-                        .isEmpty()));
+            jdbi.withHandle(sql ->
+                sql.select("SELECT id FROM outbox LIMIT 1").mapTo(long.class).findOne().isEmpty()));
     return secondsSince(start);
   }
 

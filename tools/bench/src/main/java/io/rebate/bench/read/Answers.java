@@ -2,7 +2,6 @@ package io.rebate.bench.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.sale.Story;
 import io.rebate.cli.sale.TaobaoLoad;
 import io.rebate.core.Json;
@@ -11,6 +10,7 @@ import io.rebate.e2e.model.Verdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.zip.CRC32C;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Checks every answer. The first to each question must agree with the model, and all later ones,
@@ -64,8 +64,8 @@ final class Answers {
 
   private boolean shows(JsonNode shown, Story order) {
     Verdict verdict = model.verdict(order, at);
-    return shown.path("orderId").asText().equals(order.orderId())
-        && shown.path("status").asText().equals(verdict.status())
+    return shown.path("orderId").asString().equals(order.orderId())
+        && shown.path("status").asString().equals(verdict.status())
         && shown.path("paidFen").asLong() == verdict.paidFen()
         && shown.path("rebateFen").asLong() == verdict.rebateFen();
   }

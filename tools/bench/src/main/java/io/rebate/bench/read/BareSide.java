@@ -82,16 +82,14 @@ final class BareSide extends Side {
     private void learn(HttpServerRequest request) {
       origin
           .request(HttpMethod.GET, port("ORIGIN_PORT"), Ports.HOST, request.uri())
-          .compose(
-              call -> {
-                call.headers().setAll(request.headers());
-                return call.send().compose(HttpClientResponse::body);
-              })
-          .onSuccess(
-              body -> {
-                byPath.put(request.uri(), Buffer.buffer(body.getBytes()));
-                answer(request);
-              })
+          .compose(call -> {
+            call.headers().setAll(request.headers());
+            return call.send().compose(HttpClientResponse::body);
+          })
+          .onSuccess(body -> {
+            byPath.put(request.uri(), Buffer.buffer(body.getBytes()));
+            answer(request);
+          })
           .onFailure(failure -> request.response().setStatusCode(502).end());
     }
 

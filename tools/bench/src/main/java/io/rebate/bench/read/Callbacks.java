@@ -39,12 +39,11 @@ final class Callbacks {
   Future<?> send(String network, Buffer body) {
     return gateway
         .post("/v1/callbacks/" + network, body)
-        .compose(
-            answer ->
-                switch (answer.status()) {
-                  case 202 -> Future.succeededFuture();
-                  case 503 -> vertx.timer(100).compose(later -> send(network, body).mapEmpty());
-                  default -> Future.failedFuture(answer.body().toString());
-                });
+        .compose(answer ->
+            switch (answer.status()) {
+              case 202 -> Future.succeededFuture();
+              case 503 -> vertx.timer(100).compose(later -> send(network, body).mapEmpty());
+              default -> Future.failedFuture(answer.body().toString());
+            });
   }
 }

@@ -44,20 +44,17 @@ final class Http {
   private Future<Answer> send(HttpMethod method, String path, Buffer body) {
     return client
         .request(method, path)
-        .compose(
-            request ->
-                request
-                    .putHeader("Authorization", authorization)
-                    .send(body)
-                    .compose(
-                        response ->
-                            response
-                                .body()
-                                .map(
-                                    bytes ->
-                                        new Answer(
-                                            response.statusCode(),
-                                            response.headers().contains("X-Stale"),
-                                            bytes))));
+        .compose(request ->
+            request
+                .putHeader("Authorization", authorization)
+                .send(body)
+                .compose(response ->
+                    response
+                        .body()
+                        .map(bytes ->
+                            new Answer(
+                                response.statusCode(),
+                                response.headers().contains("X-Stale"),
+                                bytes))));
   }
 }

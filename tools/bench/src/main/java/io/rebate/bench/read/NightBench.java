@@ -117,7 +117,7 @@ public final class NightBench {
     long network =
         vertx.setPeriodic(pageMillis, id -> calls.add(callbacks.send("taobao", callbacks.page())));
     Tally tally = new Tally();
-    try (Crowd crowd = new Crowd(stack.servers(Part.QUERY_API).get(0).port(), CLIENTS, tally)) {
+    try (Crowd crowd = new Crowd(stack.servers(Part.QUERY_API).getFirst().port(), CLIENTS, tally)) {
       Lap lap = new Lap(stack);
       lap.finish(label, crowd.paced(readers.skewed(), READS_PER_SECOND / slowdown, time));
     } finally {

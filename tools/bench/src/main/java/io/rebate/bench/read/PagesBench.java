@@ -60,13 +60,9 @@ public final class PagesBench {
           .book(
               ContiguousSet.closedOpen(scale.orders, scale.orders + 400).stream()
                   .map(number -> BenchBooks.event(load.row(number)))
-                  .map(
-                      e ->
-                          new Facts(
-                              e.key(),
-                              e.snapshot(),
-                              new Attribution(SMALL_USER, List.of()),
-                              List.of()))
+                  .map(e ->
+                      new Facts(
+                          e.key(), e.snapshot(), new Attribution(SMALL_USER, List.of()), List.of()))
                   .toList());
       books.awaitInvalidated();
       PagesBench bench = new PagesBench(new Http(vertx, stack, Part.QUERY_API), books);
@@ -103,13 +99,12 @@ public final class PagesBench {
     long version =
         books
             .jdbi()
-            .withHandle(
-                sql -> {
-                  sql.execute("UPDATE accounts SET version = version + 1 WHERE user_id = ?", user);
-                  return sql.select("SELECT version FROM accounts WHERE user_id = ?", user)
-                      .mapTo(long.class)
-                      .one();
-                });
+            .withHandle(sql -> {
+              sql.execute("UPDATE accounts SET version = version + 1 WHERE user_id = ?", user);
+              return sql.select("SELECT version FROM accounts WHERE user_id = ?", user)
+                  .mapTo(long.class)
+                  .one();
+            });
     return time("/v1/users/" + user + "/orders?minVersion=" + version);
   }
 

@@ -9,7 +9,6 @@ import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
-import com.google.common.math.IntMath;
 import com.google.common.math.Quantiles;
 import com.google.common.math.Stats;
 import io.rebate.bench.BenchBooks;
@@ -23,7 +22,6 @@ import io.rebate.cli.stack.LocalStack;
 import io.rebate.cli.stack.Part;
 import io.rebate.cli.stack.Plan;
 import io.rebate.servers.Size;
-import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,8 +84,8 @@ public final class ReadBench {
       List<Result> results = new ArrayList<>();
       // Only a small local tier needs other processes, which must warm up again.
       for (List<Tier> group : tiers.values()) {
-        try (Side ours = new RebateSide(stack, books, group.get(0));
-            Side baseline = new JetCacheSide(stack, scale, group.get(0));
+        try (Side ours = new RebateSide(stack, books, group.getFirst());
+            Side baseline = new JetCacheSide(stack, scale, group.getFirst());
             Side bare = new BareSide(stack, ours)) {
           for (Tier tier : group) {
             results.addAll(bench.compare(tier, ours, baseline, bare, scale));
@@ -146,7 +144,7 @@ public final class ReadBench {
     List<String> tunings = side.tunings(tier);
     for (String tuning : tunings) {
       side.tune(tuning);
-      ask(side, 2, questions(tier, side, 1).get(0), gently.dividedBy(tunings.size()));
+      ask(side, 2, questions(tier, side, 1).getFirst(), gently.dividedBy(tunings.size()));
     }
     TreeMap<Double, String> trials = new TreeMap<>();
     for (String tuning : tunings) {
@@ -191,7 +189,7 @@ public final class ReadBench {
   }
 
   private double p99Millis(Tier tier, Side side) throws Exception {
-    Iterator<Question> questions = questions(tier, side, 1).get(0);
+    Iterator<Question> questions = questions(tier, side, 1).getFirst();
     Share share = new Share(tier);
     DoubleStream.Builder millis = DoubleStream.builder();
     Crowd.Judge timed =
@@ -226,7 +224,7 @@ public final class ReadBench {
     }
     readers.signIn();
     List<Question> all = readers.eachOnce();
-    return Lists.partition(all, IntMath.divide(all.size(), threads, RoundingMode.UP)).stream()
+    return Lists.partition(all, Math.ceilDiv(all.size(), threads)).stream()
         .map(List::iterator)
         .toList();
   }

@@ -154,19 +154,19 @@ public final class ReadableBench {
     String order =
         """
         {"orderId": "%1$d", "userId": "%1$d", "status": "paid", "paidFen": 1000, \
-        "commissionFen": 100, "createdAt": "%2$s", "modifiedAt": "%2$s"}"""
+        "commissionFen": 100, "createdAt": "%2$s", "modifiedAt": "%2$s"}\
+        """
             .formatted(user, load.at());
     String balance = "/v1/users/" + user + "/balance";
     return query
         .get(balance)
-        .compose(
-            cached -> {
-              long sentAt = System.currentTimeMillis();
-              return network
-                  .send("native", Buffer.buffer(order))
-                  .compose(accepted -> shown(balance, sentAt))
-                  .map(readAt -> new Probe(user, sentAt, readAt));
-            });
+        .compose(cached -> {
+          long sentAt = System.currentTimeMillis();
+          return network
+              .send("native", Buffer.buffer(order))
+              .compose(accepted -> shown(balance, sentAt))
+              .map(readAt -> new Probe(user, sentAt, readAt));
+        });
   }
 
   /** It asks less often as it waits, or slow probes would add load until all were slow. */
@@ -174,11 +174,10 @@ public final class ReadableBench {
     long pause = POLL_MILLIS + (System.currentTimeMillis() - sentAt) / 20;
     return query
         .get(balance)
-        .compose(
-            answer ->
-                answer.isFresh() && answer.body().toJsonObject().getLong("pendingFen") > 0
-                    ? Future.succeededFuture(System.currentTimeMillis())
-                    : vertx.timer(pause).compose(later -> shown(balance, sentAt)));
+        .compose(answer ->
+            answer.isFresh() && answer.body().toJsonObject().getLong("pendingFen") > 0
+                ? Future.succeededFuture(System.currentTimeMillis())
+                : vertx.timer(pause).compose(later -> shown(balance, sentAt)));
   }
 
   /** By user. The job stamps an invalidation's record as soon as its commit returns. */

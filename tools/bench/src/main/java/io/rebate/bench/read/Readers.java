@@ -67,7 +67,7 @@ final class Readers {
             switch (view) {
               case BALANCE -> "/v1/users/" + user + "/balance";
               case PAGE -> "/v1/users/" + user + "/orders";
-              case ORDER -> "/v1/orders/taobao/" + orders.get(user).get(0).orderId();
+              case ORDER -> "/v1/orders/taobao/" + orders.get(user).getFirst().orderId();
             };
         questions.add(new Question(questions.size(), path, token));
       }

@@ -106,7 +106,7 @@ final class Witness implements AutoCloseable {
             switch (readers.view(question)) {
               case BALANCE -> accounts.getOrDefault(user, 0L);
               case PAGE -> pages.getOrDefault(user, 0L);
-              case ORDER -> orders.getOrDefault(readers.orders(question).get(0).orderId(), 0L);
+              case ORDER -> orders.getOrDefault(readers.orders(question).getFirst().orderId(), 0L);
             };
         seenAtNanos.get(question.number).putIfAbsent(sum, now);
       }

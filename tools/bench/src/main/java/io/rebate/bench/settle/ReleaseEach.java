@@ -30,21 +30,17 @@ final class ReleaseEach {
   static long first(int orders, LocalStack stack, Jdbi jdbi, int threads)
       throws InterruptedException, ExecutionException {
     List<Due> due =
-        jdbi.withHandle(
-            sql ->
-                sql.select(
-                        "SELECT order_id, orders.user_id, rebate_fen FROM (SELECT * FROM due_orders"
-                            + FIRST
-                            + ") due JOIN orders USING (network, order_id)",
-                        orders)
-                    .map(
-                        Row.as(
-                            row ->
-                                new Due(
-                                    row.text("order_id"),
-                                    row.number("user_id"),
-                                    row.number("rebate_fen"))))
-                    .list());
+        jdbi.withHandle(sql ->
+            sql.select(
+                    "SELECT order_id, orders.user_id, rebate_fen FROM (SELECT * FROM due_orders"
+                        + FIRST
+                        + ") due JOIN orders USING (network, order_id)",
+                    orders)
+                .map(
+                    Row.as(row ->
+                        new Due(
+                            row.text("order_id"), row.number("user_id"), row.number("rebate_fen"))))
+                .list());
     // Or neighbours in the list, which are often one user's, would wait for each other.
     Collections.shuffle(due, new Random(orders));
     Queue<Due> queue = new ConcurrentLinkedQueue<>(due);

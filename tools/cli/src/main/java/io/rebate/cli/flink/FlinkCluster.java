@@ -1,6 +1,5 @@
 package io.rebate.cli.flink;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.rebate.servers.Wait;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Rebate's jobs on any Flink cluster, through its REST API. */
 public final class FlinkCluster {
@@ -66,14 +66,14 @@ public final class FlinkCluster {
       request.put("savepointPath", launch.state());
       request.put("claimMode", launch.claimsState() ? "CLAIM" : "NO_CLAIM");
     }
-    return rest.send("POST", "/jars/" + launch.jarId() + "/run", request).path("jobid").asText();
+    return rest.send("POST", "/jars/" + launch.jarId() + "/run", request).path("jobid").asString();
   }
 
   /** What would start the run again, but for its state. */
   public Launch launchOf(Run run) {
     JsonNode config = rest.get("/jobs/" + run.id() + "/config").path("execution-config");
     Map<String, String> shown = new HashMap<>();
-    config.path("user-config").forEachEntry((name, value) -> shown.put(name, value.asText()));
+    config.path("user-config").forEachEntry((name, value) -> shown.put(name, value.asString()));
     String jarId = Objects.requireNonNullElse(shown.remove("jar"), "");
     // A job that is only just starting has none yet.
     int parallelism = config.path("job-parallelism").asInt();
@@ -153,10 +153,8 @@ public final class FlinkCluster {
 
   Run running(Job job) {
     return active(job)
-        .orElseThrow(
-            () ->
-                new FlinkException(
-                    job.jobName() + " is not running; `rebate jobs deploy` starts it"));
+        .orElseThrow(() ->
+            new FlinkException(job.jobName() + " is not running; `rebate jobs deploy` starts it"));
   }
 
   /** If the savepoint fails, the job goes on. */
@@ -204,7 +202,7 @@ public final class FlinkCluster {
 
   private void checkpoint(String id) {
     String path = "/jobs/" + id + "/checkpoints";
-    var unused = outcome("checkpoint", path, rest.send("POST", path, Map.of()));
+    var _ = outcome("checkpoint", path, rest.send("POST", path, Map.of()));
   }
 
   private String save(Run run, String call, Map<String, String> request) {
@@ -215,7 +213,7 @@ public final class FlinkCluster {
 
   /** Waits for what Flink does in the background. */
   private Operation outcome(String what, String path, JsonNode receipt) {
-    String status = path + "/" + receipt.path("request-id").asText();
+    String status = path + "/" + receipt.path("request-id").asString();
     Wait.until(
         "the " + what + " is complete", STATE_LIMIT, () -> Operation.at(rest, status).ended());
     Operation outcome = Operation.at(rest, status);
@@ -231,8 +229,8 @@ public final class FlinkCluster {
 
   private Optional<String> setting(String key) {
     return Streams.stream(rest.get("/jobmanager/config"))
-        .filter(setting -> setting.path("key").asText().equals(key))
-        .map(setting -> setting.path("value").asText())
+        .filter(setting -> setting.path("key").asString().equals(key))
+        .map(setting -> setting.path("value").asString())
         .findFirst();
   }
 
@@ -250,6 +248,6 @@ public final class FlinkCluster {
   private String lastFailure(String id) {
     return rest.get("/jobs/" + id + "/exceptions?maxExceptions=1")
         .at("/exceptionHistory/entries/0/stacktrace")
-        .asText();
+        .asString();
   }
 }

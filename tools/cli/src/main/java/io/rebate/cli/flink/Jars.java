@@ -18,15 +18,14 @@ record Jars(FlinkRest rest) {
     return ids()
         .filter(id -> id.endsWith(name))
         .findFirst()
-        .orElseGet(
-            () -> {
-              String stored = rest.upload("/jars/upload", jar, name).path("filename").asText();
-              return stored.substring(stored.lastIndexOf('/') + 1);
-            });
+        .orElseGet(() -> {
+          String stored = rest.upload("/jars/upload", jar, name).path("filename").asString();
+          return stored.substring(stored.lastIndexOf('/') + 1);
+        });
   }
 
   Stream<String> ids() {
-    return Streams.stream(rest.get("/jars").path("files")).map(file -> file.path("id").asText());
+    return Streams.stream(rest.get("/jars").path("files")).map(file -> file.path("id").asString());
   }
 
   private static String checksum(Path jar) {

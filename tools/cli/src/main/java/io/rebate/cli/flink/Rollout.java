@@ -104,7 +104,7 @@ public final class Rollout {
 
   /** Fails on a missing setting while the old jobs still run. */
   private void requireSettings() {
-    List<String> unused = Job.ORDERS.arguments(settings, Map.of());
+    List<String> _ = Job.ORDERS.arguments(settings, Map.of());
   }
 
   private Map<Job, Launch> missing(Supplier<Launch> launch) {
@@ -147,7 +147,7 @@ public final class Rollout {
   /** Two commands at once may both have found the job missing. */
   private boolean yieldsToOlderCopy(Job job, String id) {
     List<Run> copies = cluster.copies(job);
-    if (copies.size() < 2 || copies.get(copies.size() - 1).id().equals(id)) {
+    if (copies.size() < 2 || copies.getLast().id().equals(id)) {
       return false;
     }
     cluster.cancel(cluster.run(id));

@@ -2,14 +2,12 @@ package io.rebate.cli.sale;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.net.UrlEscapers;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.rebate.core.Json;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -17,6 +15,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** A caller of one of Rebate's services, as an app's back end would be. Thread-safe. */
 public final class Api {
@@ -94,10 +93,6 @@ public final class Api {
                   response.statusCode(),
                   response.body()));
     }
-    try {
-      return Json.MAPPER.readTree(response.body());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Json.MAPPER.readTree(response.body());
   }
 }

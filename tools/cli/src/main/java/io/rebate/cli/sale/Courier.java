@@ -1,7 +1,5 @@
 package io.rebate.cli.sale;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rebate.cli.sale.Story.Refund;
 import io.rebate.cli.sale.Story.Report;
 import io.rebate.core.Json;
@@ -10,6 +8,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Delivers a sale as badly as the networks may: in any order, with repeats, in every wrapping. */
 final class Courier {

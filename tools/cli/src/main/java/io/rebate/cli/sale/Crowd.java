@@ -77,10 +77,8 @@ public final class Crowd {
   /** Whether enough of the past is booked for {@link #withdraw}. */
   public boolean canWithdraw() {
     return LongStream.range(FIRST_USER, FIRST_USER + USERS / 2)
-        .allMatch(
-            user ->
-                query.get(Api.path("users", user, "balance")).path("availableFen").asLong()
-                    >= 5_000);
+        .allMatch(user ->
+            query.get(Api.path("users", user, "balance")).path("availableFen").asLong() >= 5_000);
   }
 
   /** Leaves withdrawals that are paid, approved and waiting. */
@@ -100,7 +98,7 @@ public final class Crowd {
           gateway
               .postOnce(Api.path("users", user, "withdrawals"), request, "demo")
               .path("id")
-              .asText();
+              .asString();
       if (i < 5) {
         gateway.post(Api.path("withdrawals", id, "approve"), "");
       }
@@ -132,7 +130,7 @@ public final class Crowd {
         for (int i = 0; i < 20; i++) {
           query.get(Api.path("users", FIRST_USER + random.nextInt(USERS), "balance"));
         }
-      } catch (FailsafeException | IllegalStateException away) {
+      } catch (FailsafeException | IllegalStateException _) {
         // The stack reports a part that is down, and the crowd comes back with it.
       }
       Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
@@ -170,7 +168,7 @@ public final class Crowd {
                 Collectors.groupingBy(
                     Story::source,
                     Collectors.mapping(
-                        story -> Courier.row(story, story.reports().get(0)).toString(),
+                        story -> Courier.row(story, story.reports().getFirst()).toString(),
                         Collectors.joining("\n"))));
     bodies.forEach((source, rows) -> gateway.post(Api.path("callbacks", source.network()), rows));
   }

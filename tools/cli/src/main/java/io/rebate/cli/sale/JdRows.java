@@ -4,12 +4,12 @@ import static io.rebate.cli.sale.Writing.time;
 import static io.rebate.cli.sale.Writing.yuan;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rebate.cli.sale.Story.Report;
 import io.rebate.cli.sale.Story.Stage;
 import io.rebate.core.Json;
 import java.time.Instant;
 import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes orders and pages as JD Union does. */
 final class JdRows {

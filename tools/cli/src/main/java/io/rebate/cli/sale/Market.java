@@ -86,16 +86,15 @@ final class Market {
 
   static List<Product> products(Source source, int seed) {
     return IntStream.range(0, TITLES.size())
-        .mapToObj(
-            i ->
-                new Product(
-                    source,
-                    itemId(seed, i),
-                    TITLES.get(i),
-                    "7" + i % 3,
-                    "1" + i % 4,
-                    1_990 + 3_733L * i,
-                    350 + 215 * i))
+        .mapToObj(i ->
+            new Product(
+                source,
+                itemId(seed, i),
+                TITLES.get(i),
+                "7" + i % 3,
+                "1" + i % 4,
+                1_990 + 3_733L * i,
+                350 + 215 * i))
         .toList();
   }
 

@@ -1,6 +1,5 @@
 package io.rebate.cli.sale;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rebate.cli.sale.Story.Refund;
 import io.rebate.cli.sale.Story.Report;
 import io.rebate.core.ChinaTime;
@@ -8,6 +7,7 @@ import io.rebate.core.Json;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes orders and refunds in Rebate's own format. */
 final class NativeRows {
@@ -34,7 +34,7 @@ final class NativeRows {
           .put("categoryId", story.product().categoryId());
     }
     // Like many senders, this one names the owner once and leaves it out of the updates.
-    if (report.equals(story.reports().get(0))) {
+    if (report.equals(story.reports().getFirst())) {
       row.put("userId", story.namedUser() == null ? null : story.namedUser().toString())
           .put("tag", story.member() == null ? null : story.member().toString());
     }

@@ -1,9 +1,9 @@
 package io.rebate.cli.sale;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.sale.Setup.Binding;
 import io.rebate.cli.sale.Setup.Product;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** Plays a sale through the gateway's public API, with the admin key. */
 public final class Player {
@@ -24,15 +24,18 @@ public final class Player {
   }
 
   public void play(Step step) {
-    if (step instanceof Step.LateBinding late) {
-      bind(late.binding());
-    } else if (step instanceof Step.Delivery delivery) {
-      JsonNode answer =
-          gateway.post(Api.path("callbacks", delivery.source().network()), delivery.body());
-      if (answer.path("accepted").asInt() != delivery.rows()) {
-        throw new IllegalStateException(
-            "of " + delivery.rows() + " good rows, the gateway said " + answer);
-      }
+    switch (step) {
+      case Step.LateBinding late -> bind(late.binding());
+      case Step.Delivery delivery -> deliver(delivery);
+    }
+  }
+
+  private void deliver(Step.Delivery delivery) {
+    JsonNode answer =
+        gateway.post(Api.path("callbacks", delivery.source().network()), delivery.body());
+    if (answer.path("accepted").asInt() != delivery.rows()) {
+      throw new IllegalStateException(
+          "of " + delivery.rows() + " good rows, the gateway said " + answer);
     }
   }
 

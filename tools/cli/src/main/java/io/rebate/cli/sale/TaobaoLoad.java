@@ -34,14 +34,9 @@ public record TaobaoLoad(int users, Stage stage, Instant at) {
     List<Long> ids = LongStream.rangeClosed(1, users).boxed().toList();
     List<Binding> bindings =
         ids.stream()
-            .map(
-                id ->
-                    new Binding(
-                        Source.TAOBAO,
-                        Source.TAOBAO.personalTag(Market.member(id)),
-                        id,
-                        null,
-                        false))
+            .map(id ->
+                new Binding(
+                    Source.TAOBAO, Source.TAOBAO.personalTag(Market.member(id)), id, null, false))
             .toList();
     Rule rule = new Rule("default", Map.of(), 6_000, null, Duration.ofDays(15));
     return new Setup(
@@ -74,6 +69,6 @@ public record TaobaoLoad(int users, Stage stage, Instant at) {
 
   public byte[] row(int number) {
     Story story = story(number);
-    return Json.bytes(TaobaoRows.order(story, story.reports().get(0)));
+    return Json.bytes(TaobaoRows.order(story, story.reports().getFirst()));
   }
 }

@@ -4,12 +4,12 @@ import static io.rebate.cli.sale.Writing.fee;
 import static io.rebate.cli.sale.Writing.time;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rebate.cli.sale.Story.Refund;
 import io.rebate.cli.sale.Story.Report;
 import io.rebate.cli.sale.Story.Stage;
 import io.rebate.core.Json;
 import java.util.List;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes orders, refunds and pages as Taobao Union does. */
 final class TaobaoRows {
@@ -90,7 +90,7 @@ final class TaobaoRows {
   }
 
   static ObjectNode page(List<ObjectNode> rows) {
-    boolean refunds = rows.get(0).has("refund_suit_id");
+    boolean refunds = rows.getFirst().has("refund_suit_id");
     ObjectNode page = Json.MAPPER.createObjectNode();
     page.putObject(refunds ? "tbk_order_refund_get_response" : "tbk_order_details_get_response")
         .putObject("data")

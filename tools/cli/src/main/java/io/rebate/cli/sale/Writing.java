@@ -1,14 +1,12 @@
 package io.rebate.cli.sale;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rebate.core.ChinaTime;
 import io.rebate.core.Json;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import tools.jackson.databind.node.ObjectNode;
 
 /** How the networks write values. */
 final class Writing {
@@ -32,10 +30,6 @@ final class Writing {
 
   /** The fields that Rebate ignores, which make a row as large as a real one. */
   static ObjectNode filler(String json) {
-    try {
-      return (ObjectNode) Json.MAPPER.readTree(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return (ObjectNode) Json.MAPPER.readTree(json);
   }
 }

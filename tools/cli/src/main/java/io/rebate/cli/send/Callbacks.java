@@ -1,7 +1,5 @@
 package io.rebate.cli.send;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import io.rebate.core.Json;
@@ -15,6 +13,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The gateway's callback route, as a network would call it. Repeats are harmless, so it retries.
@@ -83,13 +83,13 @@ public final class Callbacks {
     int status = response.statusCode();
     JsonNode answer = json(response.body());
     if (status != 202) {
-      String detail = answer.path("detail").asText("no reason given");
+      String detail = answer.path("detail").asString("no reason given");
       throw new SendException(
           "%s answered %d: %s".formatted(url, status, detail), status == 429 || status >= 500);
     }
     var rejected = new HashMap<Integer, String>();
     for (JsonNode row : answer.path("rejected")) {
-      rejected.put(row.path("row").asInt(), row.path("reason").asText());
+      rejected.put(row.path("row").asInt(), row.path("reason").asString());
     }
     return new Receipt(answer.path("accepted").asInt(), rejected);
   }
@@ -98,7 +98,7 @@ public final class Callbacks {
   private static JsonNode json(String body) {
     try {
       return Json.MAPPER.readTree(body);
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException _) {
       return Json.MAPPER.missingNode();
     }
   }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /**
  * Sends files of any size to the gateway in batches of JSON Lines, and lists what is refused by
@@ -98,7 +99,7 @@ public final class Sender {
           && text[0] == '{'
           && Json.MAPPER.readTree(text).isObject()
           && network.read(text, Instant.now()).rows().size() == 1;
-    } catch (IOException | PayloadException e) {
+    } catch (JacksonException | PayloadException _) {
       return false;
     }
   }
@@ -115,7 +116,7 @@ public final class Sender {
       }
     }
     if (!places.isEmpty() && sinceProgress.elapsed().compareTo(PROGRESS_EVERY) >= 0) {
-      progress.println(new Tally(accepted, refused) + ", at " + places.get(places.size() - 1));
+      progress.println(new Tally(accepted, refused) + ", at " + places.getLast());
       sinceProgress.reset().start();
     }
     batch.reset();
@@ -128,7 +129,7 @@ public final class Sender {
     } catch (SendException e) {
       throw new SendException(
           "%s\nStopped at %s, after %s"
-              .formatted(e.getMessage(), places.get(0), new Tally(accepted, refused)),
+              .formatted(e.getMessage(), places.getFirst(), new Tally(accepted, refused)),
           false);
     }
   }

@@ -163,7 +163,7 @@ public final class LocalStack implements AutoCloseable {
       throw new ServerException("the stack is closed");
     }
     wiring.start(part);
-    progress.accept(part.label() + " is up on " + servers(part).get(0).address());
+    progress.accept(part.label() + " is up on " + servers(part).getFirst().address());
   }
 
   private void stop(Stream<Part> parts) {

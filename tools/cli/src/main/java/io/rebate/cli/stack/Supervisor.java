@@ -19,20 +19,19 @@ final class Supervisor implements AutoCloseable {
   }
 
   void watch(Server server, Runnable restart) {
-    threads.execute(
-        () -> {
-          try {
-            while (true) {
-              Thread.sleep(WATCH.toMillis());
-              if (server.hasDied()) {
-                progress.accept(server.name() + " died; restarting it. Its log is " + server.log());
-                revive(server, restart);
-              }
-            }
-          } catch (InterruptedException closed) {
-            Thread.currentThread().interrupt();
+    threads.execute(() -> {
+      try {
+        while (true) {
+          Thread.sleep(WATCH);
+          if (server.hasDied()) {
+            progress.accept(server.name() + " died; restarting it. Its log is " + server.log());
+            revive(server, restart);
           }
-        });
+        }
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+      }
+    });
   }
 
   @Override

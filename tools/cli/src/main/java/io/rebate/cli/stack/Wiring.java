@@ -150,7 +150,7 @@ final class Wiring {
     if (relay != null) {
       for (String name : List.of("REBATE_MYSQL_URL", "REBATE_QUERY_MYSQL_URL")) {
         own.computeIfPresent(
-            name, (unused, url) -> url.replace(mysql.address(), Ports.HOST + ":" + relay));
+            name, (_, url) -> url.replace(mysql.address(), Ports.HOST + ":" + relay));
       }
     }
     return own;

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -22,6 +21,7 @@ import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Sends rows that must be refused, each between two good ones, and holds the dead letters to them.
@@ -78,10 +78,10 @@ final class BadRows {
   Check judge() {
     List<JsonNode> letters = rig.gateway.all("/v1/dead-letters");
     letters.stream()
-        .filter(letter -> letter.path("reason").asText().isBlank())
+        .filter(letter -> letter.path("reason").asString().isBlank())
         .forEach(letter -> rig.surprise("a dead letter has no reason: " + letter));
     return judge(
-        attempts, letters.stream().map(letter -> letter.path("payload").asText()).toList());
+        attempts, letters.stream().map(letter -> letter.path("payload").asString()).toList());
   }
 
   static Check judge(Map<String, Integer> attempts, List<String> payloads) {
@@ -95,14 +95,12 @@ final class BadRows {
         breaches.add("a good row is a dead letter: " + Ascii.truncate(payload, 200, "..."));
       }
     }
-    attempts.forEach(
-        (mark, sent) -> {
-          if (!letters.contains(mark) || letters.count(mark) > sent) {
-            breaches.add(
-                "%s was sent %d times and has %d letters"
-                    .formatted(mark, sent, letters.count(mark)));
-          }
-        });
+    attempts.forEach((mark, sent) -> {
+      if (!letters.contains(mark) || letters.count(mark) > sent) {
+        breaches.add(
+            "%s was sent %d times and has %d letters".formatted(mark, sent, letters.count(mark)));
+      }
+    });
     if (attempts.isEmpty()) {
       breaches.add("no bad row was sent");
     }

@@ -44,7 +44,7 @@ final class Canaries {
     Instant now = Instant.now();
     hold =
         Duration.between(
-            now, requireNonNull(expected.verdict(order(users.get(0), now), now).releaseAt()));
+            now, requireNonNull(expected.verdict(order(users.getFirst(), now), now).releaseAt()));
   }
 
   /**
@@ -53,7 +53,7 @@ final class Canaries {
    */
   void awaitWhole(Duration limit) {
     Instant deadline = Instant.now().plus(limit);
-    rig.gateway.put(Api.path("users", users.get(0)), Map.of("blocked", false)).require(200);
+    rig.gateway.put(Api.path("users", users.getFirst()), Map.of("blocked", false)).require(200);
     // Behind a backlog, an order is due when it is booked, and says nothing of the settlement job.
     Duration left = LEAST_HOLD_LEFT;
     while (!awaitSettled(send(Instant.now().plus(left)), deadline)) {
@@ -79,7 +79,7 @@ final class Canaries {
     List<Story> flock = users.stream().map(user -> order(user, due.minus(hold))).toList();
     expected.add(flock);
     Feeder.deliver(rig.gateway, flock);
-    first.compareAndSet(null, flock.get(0));
+    first.compareAndSet(null, flock.getFirst());
     return flock;
   }
 
@@ -98,7 +98,7 @@ final class Canaries {
                 return false;
               }
               version.set(answer.json().path("version").asLong());
-              return answer.json().path("status").asText().equals("settled");
+              return answer.json().path("status").asString().equals("settled");
             });
         released &= version.get() > 1;
       }

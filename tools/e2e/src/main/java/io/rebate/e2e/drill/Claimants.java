@@ -41,10 +41,8 @@ final class Claimants {
     stories.subList(random.nextInt(stories.size()), stories.size()).stream()
         .filter(story -> script.owner(story) == null && !tried.contains(story.buyerNumber()))
         .findFirst()
-        .ifPresent(
-            line ->
-                attempt(
-                    new Claim(line, script.users().get(random.nextInt(script.users().size())))));
+        .ifPresent(line ->
+            attempt(new Claim(line, script.users().get(random.nextInt(script.users().size())))));
   }
 
   /** Once all input is booked, no claim can be too early. */

@@ -3,8 +3,6 @@ package io.rebate.e2e.drill;
 import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
@@ -24,6 +22,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Sends the sale to the gateway at its rate. After an outage it catches up at a quarter more. */
 final class Feeder {
@@ -63,9 +63,8 @@ final class Feeder {
     var rulebook = (ObjectNode) rig.gateway.get("/v1/rulebook").require(200).json();
     rig.gateway.put("/v1/rulebook", rulebook.putPOJO("risk", Map.of())).require(200);
     Lists.partition(setup.bindings(), setup.bindings().size() / PREPARERS + 1).stream()
-        .map(
-            some ->
-                CompletableFuture.runAsync(() -> player.prepare(Script.only(some)), rig.threads))
+        .map(some ->
+            CompletableFuture.runAsync(() -> player.prepare(Script.only(some)), rig.threads))
         .toList()
         .forEach(CompletableFuture::join);
   }

@@ -2,7 +2,6 @@ package io.rebate.e2e.drill;
 
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.flink.FlinkCluster;
 import io.rebate.cli.flink.Job;
 import io.rebate.cli.flink.Launch;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.JsonNode;
 
 /** The ways in which the orders job forgets, or is told things again. */
 final class FlinkFaults {

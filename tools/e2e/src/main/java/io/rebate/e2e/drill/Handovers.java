@@ -1,6 +1,5 @@
 package io.rebate.e2e.drill;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rebate.cli.sale.Player;
 import io.rebate.cli.sale.Setup;
 import io.rebate.cli.sale.Source;
@@ -12,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import tools.jackson.databind.JsonNode;
 
 /** Unbinds a tag and gives it to another user, while its earlier orders are still arriving. */
 final class Handovers {
@@ -42,7 +42,7 @@ final class Handovers {
     unbound.require(unbound.attempts() > 1 && unbound.status() == 404 ? 404 : 204);
     JsonNode bound =
         rig.gateway.put(Player.path(binding), Map.of("userId", heir)).require(200).json();
-    Instant at = Instant.parse(bound.required("from").asText());
+    Instant at = Instant.parse(bound.required("from").asString());
     expected.passOn(binding, at, heir);
     done++;
 

@@ -71,15 +71,14 @@ final class Link {
     client
         .handler(this::request)
         .exceptionHandler(reset -> {})
-        .closeHandler(unused -> closeOther(server));
+        .closeHandler(_ -> closeOther(server));
     server
         .handler(this::answer)
         .exceptionHandler(reset -> {})
-        .closeHandler(
-            unused -> {
-              closeOther(client);
-              onEnd.run();
-            });
+        .closeHandler(_ -> {
+          closeOther(client);
+          onEnd.run();
+        });
   }
 
   /** Both ends see the connection close. */

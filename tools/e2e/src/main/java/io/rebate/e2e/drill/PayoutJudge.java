@@ -1,11 +1,11 @@
 package io.rebate.e2e.drill;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** Each withdrawal stands as the gateway said, and none took money that was not there. */
 final class PayoutJudge {
@@ -41,12 +41,11 @@ final class PayoutJudge {
         breaches.add(withdrawal + " was answered as " + slip);
       }
     }
-    unmatched.forEach(
-        (key, slip) -> {
-          if (!slip.statuses().contains(NONE)) {
-            breaches.add(key + " is lost: " + slip);
-          }
-        });
+    unmatched.forEach((key, slip) -> {
+      if (!slip.statuses().contains(NONE)) {
+        breaches.add(key + " is lost: " + slip);
+      }
+    });
     int before = breaches.size();
     ledgers.forEach((user, entries) -> findOverdrafts(user, entries, breaches));
     int overdrafts = breaches.size() - before;
@@ -67,15 +66,15 @@ final class PayoutJudge {
     long available = 0;
     for (JsonNode entry : entries) {
       long fen = entry.required("amountFen").asLong();
-      String to = entry.required("to").asText();
+      String to = entry.required("to").asString();
       if (to.equals("available")) {
         available += fen;
-      } else if (entry.required("from").asText().equals("available")) {
+      } else if (entry.required("from").asString().equals("available")) {
         available -= fen;
         if (to.equals("frozen") && available < 0) {
           breaches.add(
               "user %d overdrew by %d fen in entry %s"
-                  .formatted(user, -available, entry.path("id").asText()));
+                  .formatted(user, -available, entry.path("id").asString()));
         }
       }
     }

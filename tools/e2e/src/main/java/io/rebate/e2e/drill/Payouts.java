@@ -2,7 +2,6 @@ package io.rebate.e2e.drill;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -18,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Users who ask twice at once for most of their money, and the finance desk that pays them. */
 final class Payouts {
@@ -94,7 +94,7 @@ final class Payouts {
           ? Set.of(PayoutJudge.NONE, "requested")
           : Set.of(PayoutJudge.NONE);
     }
-    String id = answer.require(201).json().required("id").asText();
+    String id = answer.require(201).json().required("id").asString();
     String status = "requested";
     for (String step : course) {
       answer =
@@ -109,7 +109,7 @@ final class Payouts {
         checkState(repeated, "the first pay of %s was refused: %s", id, answer.body());
         status = "paying";
       } else {
-        status = answer.require(200).json().required("status").asText();
+        status = answer.require(200).json().required("status").asString();
       }
     }
     return Set.of(status);
@@ -117,13 +117,12 @@ final class Payouts {
 
   private List<PayoutJudge.Made> list() {
     return rig.gateway.all("/v1/withdrawals").stream()
-        .map(
-            item ->
-                new PayoutJudge.Made(
-                    item.required("idempotencyKey").asText(),
-                    item.required("userId").asLong(),
-                    item.required("amountFen").asLong(),
-                    item.required("status").asText()))
+        .map(item ->
+            new PayoutJudge.Made(
+                item.required("idempotencyKey").asString(),
+                item.required("userId").asLong(),
+                item.required("amountFen").asLong(),
+                item.required("status").asString()))
         .toList();
   }
 }

@@ -94,6 +94,6 @@ final class ProcessFaults {
   }
 
   private static String names(List<Server> servers) {
-    return servers.size() == 1 ? servers.get(0).name() : "all " + servers.size() + " nodes";
+    return servers.size() == 1 ? servers.getFirst().name() : "all " + servers.size() + " nodes";
   }
 }

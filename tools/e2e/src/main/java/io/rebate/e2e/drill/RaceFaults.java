@@ -65,13 +65,13 @@ final class RaceFaults {
         try {
           sql.execute(
               "INSERT INTO ballast (n) SELECT 0 FROM rebate.accounts a, rebate.accounts b LIMIT 5000");
-          var unused =
+          var _ =
               sql.select("SELECT user_id FROM rebate.accounts ORDER BY user_id FOR UPDATE")
                   .mapTo(long.class)
                   .list();
           sleepUninterruptibly(Duration.ofMillis(500));
           sql.execute("UPDATE rebate.controls SET paused = paused");
-        } catch (JdbiException lostItself) {
+        } catch (JdbiException _) {
           // Only the product's losses count.
         } finally {
           sql.rollback();

@@ -57,17 +57,15 @@ final class ReadJudge {
     Map<String, Item> truth = views.getOrDefault(reading.view(), Map.of());
     reading
         .items()
-        .forEach(
-            (name, shown) -> {
-              Item item = truth.get(name);
-              Known known = item == null ? null : item.versions().get(shown.version());
-              if (known == null || !known.value().equals(shown.value())) {
-                invented++;
-                breaches.add(
-                    "%s invented %s in %s %s"
-                        .formatted(reading.node(), shown, reading.view(), name));
-              }
-            });
+        .forEach((name, shown) -> {
+          Item item = truth.get(name);
+          Known known = item == null ? null : item.versions().get(shown.version());
+          if (known == null || !known.value().equals(shown.value())) {
+            invented++;
+            breaches.add(
+                "%s invented %s in %s %s".formatted(reading.node(), shown, reading.view(), name));
+          }
+        });
     if (reading.marked()) {
       marked++;
     } else {

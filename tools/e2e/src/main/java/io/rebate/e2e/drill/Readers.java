@@ -86,15 +86,14 @@ final class Readers {
     inFlight.add(node);
     long sentNanos = System.nanoTime();
     return node.ask(path)
-        .whenComplete(
-            (answer, never) -> {
-              inFlight.remove(node);
-              try {
-                keep(node, path, sentNanos, answer);
-              } catch (RuntimeException e) {
-                rig.surprise(node.name() + " answered " + path + " wrongly: " + e);
-              }
-            });
+        .whenComplete((answer, never) -> {
+          inFlight.remove(node);
+          try {
+            keep(node, path, sentNanos, answer);
+          } catch (RuntimeException e) {
+            rig.surprise(node.name() + " answered " + path + " wrongly: " + e);
+          }
+        });
   }
 
   /** What readers have noticed since the last call. */
@@ -158,19 +157,18 @@ final class Readers {
   private boolean poll() {
     int answeredBefore = unjudged.size();
     try {
-      witness.take(
-          changes -> {
-            long nowNanos = System.nanoTime();
-            for (Witness.Change change : changes) {
-              judge.learn(change, nowNanos);
-              probeLater(change.view());
-            }
-            for (int i = 0; i < answeredBefore; i++) {
-              judge.judge(unjudged.remove());
-            }
-          });
+      witness.take(changes -> {
+        long nowNanos = System.nanoTime();
+        for (Witness.Change change : changes) {
+          judge.learn(change, nowNanos);
+          probeLater(change.view());
+        }
+        for (int i = 0; i < answeredBefore; i++) {
+          judge.judge(unjudged.remove());
+        }
+      });
       return true;
-    } catch (JdbiException mysqlIsAway) {
+    } catch (JdbiException _) {
       // The changes keep until the next poll.
     } catch (RuntimeException e) {
       rig.surprise("the judge of reads failed: " + e);

@@ -2,12 +2,12 @@ package io.rebate.e2e.drill;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What one answer of a query node claims. Every view is a set of items, each with a version that
@@ -87,6 +87,6 @@ record Reading(
   }
 
   private static String text(JsonNode body, String... fields) {
-    return Stream.of(fields).map(field -> body.required(field).asText()).collect(joining(" "));
+    return Stream.of(fields).map(field -> body.required(field).asString()).collect(joining(" "));
   }
 }

@@ -77,15 +77,14 @@ final class Relay {
     toMySql
         .connect(mysqlPort, Ports.HOST)
         .onFailure(down -> client.close())
-        .onSuccess(
-            server -> {
-              var link = new Link(client, server, this::inspect, events::add);
-              links.add(link);
-              link.open(() -> links.remove(link));
-              if (dark) {
-                link.silence();
-              }
-            });
+        .onSuccess(server -> {
+          var link = new Link(client, server, this::inspect, events::add);
+          links.add(link);
+          link.open(() -> links.remove(link));
+          if (dark) {
+            link.silence();
+          }
+        });
   }
 
   private void inspect(Link link, Link.Request request) {
@@ -100,6 +99,6 @@ final class Relay {
   }
 
   private void onLoop(Runnable step) {
-    CompletableFuture.runAsync(step, task -> loop.runOnContext(unused -> task.run())).join();
+    CompletableFuture.runAsync(step, task -> loop.runOnContext(_ -> task.run())).join();
   }
 }

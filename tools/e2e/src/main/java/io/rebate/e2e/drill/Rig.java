@@ -68,8 +68,8 @@ final class Rig implements AutoCloseable {
     Vertx calls = eventLoop();
     String key = stack.settings().secrets().adminKey().orElseThrow();
     Function<Server, Service> caller = server -> new Service(calls, server, key, surprises::add);
-    gateway = caller.apply(stack.servers(Part.GATEWAY).get(0));
-    flink = caller.apply(stack.servers(Part.FLINK).get(0));
+    gateway = caller.apply(stack.servers(Part.GATEWAY).getFirst());
+    flink = caller.apply(stack.servers(Part.FLINK).getFirst());
     queryNodes = stack.servers(Part.QUERY_API).stream().map(caller).toList();
     books = new Database(stack.settings().mysql().url(), 1, Duration.ofMinutes(2));
   }
@@ -94,7 +94,7 @@ final class Rig implements AutoCloseable {
 
   /** The same, with every privilege, in a schema of the drill's own beside {@code rebate}. */
   Database ownSchema(Duration timeout) {
-    var mysql = (MySqlServer) stack.servers(Part.MYSQL).get(0);
+    var mysql = (MySqlServer) stack.servers(Part.MYSQL).getFirst();
     return new Database(mysql.schema("drill"), 1, timeout);
   }
 

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import io.rebate.core.Json;
 import io.rebate.servers.Ports;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
 
 /** Calls one HTTP server of the stack, with the admin key. Thread-safe. */
 final class Service {
@@ -62,7 +62,7 @@ final class Service {
 
     /** Of a refusal. */
     String code() {
-      return json().path("code").asText();
+      return json().path("code").asString();
     }
 
     Answer require(int wanted) {
@@ -119,7 +119,7 @@ final class Service {
     do {
       JsonNode page = get(path + "?limit=100" + cursor).require(200).json();
       page.required("items").forEach(items::add);
-      cursor = page.hasNonNull("next") ? "&cursor=" + page.get("next").asText() : "";
+      cursor = page.hasNonNull("next") ? "&cursor=" + page.get("next").asString() : "";
     } while (!cursor.isEmpty());
     return items;
   }
@@ -140,30 +140,22 @@ final class Service {
 
   private CompletableFuture<Answer> once(RequestOptions request, Buffer body, int attempt) {
     return http.request(request)
-        .compose(
-            call ->
-                call.send(body)
-                    .compose(
-                        response ->
-                            response
-                                .body()
-                                .map(
-                                    bytes ->
-                                        new Answer(
-                                            response.statusCode(),
-                                            response.headers(),
-                                            bytes,
-                                            attempt))))
+        .compose(call ->
+            call.send(body)
+                .compose(response ->
+                    response
+                        .body()
+                        .map(bytes ->
+                            new Answer(response.statusCode(), response.headers(), bytes, attempt))))
         .otherwise(
             failure -> new Answer(0, MultiMap.caseInsensitiveMultiMap(), Buffer.buffer(), attempt))
-        .andThen(
-            done -> {
-              Answer answer = done.result();
-              if (answer.status() >= 500 && answer.status() != 503) {
-                surprises.accept(
-                    "%s answered %s with %s".formatted(name, request.getURI(), answer.body()));
-              }
-            })
+        .andThen(done -> {
+          Answer answer = done.result();
+          if (answer.status() >= 500 && answer.status() != 503) {
+            surprises.accept(
+                "%s answered %s with %s".formatted(name, request.getURI(), answer.body()));
+          }
+        })
         .toCompletionStage()
         .toCompletableFuture()
         .completeOnTimeout(

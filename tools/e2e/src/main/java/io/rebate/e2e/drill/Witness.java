@@ -63,48 +63,45 @@ final class Witness {
         "NEW.user_id IS NULL OR NEW.user_id NOT BETWEEN %d AND %d"
             .formatted(lastWatchedUser + 1, Expected.FIRST_STAND_IN - 1);
     Map.of("orders", ORDER, "accounts", ACCOUNT, "ledger", ENTRY, "withdrawals", WITHDRAWAL)
-        .forEach(
-            (table, template) -> {
-              String body =
-                  template
-                      .replace(
-                          "$NOTE",
-                          "INSERT INTO drill.changes (path, item, position, version, value) VALUES")
-                      .replace("$USER", "'/v1/users/', NEW.user_id, '/'");
-              for (String event : List.of("INSERT", "UPDATE")) {
-                execute(
-                    "CREATE TRIGGER rebate.witness_%1$s_%2$s AFTER %2$s ON rebate.%1$s FOR EACH ROW IF %3$s THEN %4$s END IF"
-                        .formatted(table, event, watched, body));
-              }
-            });
+        .forEach((table, template) -> {
+          String body =
+              template
+                  .replace(
+                      "$NOTE",
+                      "INSERT INTO drill.changes (path, item, position, version, value) VALUES")
+                  .replace("$USER", "'/v1/users/', NEW.user_id, '/'");
+          for (String event : List.of("INSERT", "UPDATE")) {
+            execute(
+                "CREATE TRIGGER rebate.witness_%1$s_%2$s AFTER %2$s ON rebate.%1$s FOR EACH ROW IF %3$s THEN %4$s END IF"
+                    .formatted(table, event, watched, body));
+          }
+        });
   }
 
   /** Hands over all that is committed and not yet taken; some of it again, after a failure. */
   void take(Consumer<List<Change>> taker) {
-    jdbi.useHandle(
-        sql -> {
-          List<Long> ids = new ArrayList<>();
-          taker.accept(
-              sql.select("SELECT * FROM changes ORDER BY id")
-                  .map(
-                      Row.as(
-                          row -> {
-                            ids.add(row.number("id"));
-                            return new Change(
-                                row.text("path"),
-                                row.text("item"),
-                                row.number("position"),
-                                new Reading.Shown(row.number("version"), row.text("value")));
-                          }))
-                  .list());
-          if (!ids.isEmpty()) {
-            // A scan would wait for the rows of transactions that are still open.
-            sql.execute(
-                "DELETE changes FROM changes FORCE INDEX (PRIMARY) WHERE id IN ("
-                    + Joiner.on(',').join(ids)
-                    + ")");
-          }
-        });
+    jdbi.useHandle(sql -> {
+      List<Long> ids = new ArrayList<>();
+      taker.accept(
+          sql.select("SELECT * FROM changes ORDER BY id")
+              .map(
+                  Row.as(row -> {
+                    ids.add(row.number("id"));
+                    return new Change(
+                        row.text("path"),
+                        row.text("item"),
+                        row.number("position"),
+                        new Reading.Shown(row.number("version"), row.text("value")));
+                  }))
+              .list());
+      if (!ids.isEmpty()) {
+        // A scan would wait for the rows of transactions that are still open.
+        sql.execute(
+            "DELETE changes FROM changes FORCE INDEX (PRIMARY) WHERE id IN ("
+                + Joiner.on(',').join(ids)
+                + ")");
+      }
+    });
   }
 
   private void execute(String statement) {

@@ -48,6 +48,6 @@ final class LastWord {
       long best = left.stream().mapToLong(test).max().orElseThrow();
       left.removeIf(candidate -> test.applyAsLong(candidate) < best);
     }
-    return left.get(0);
+    return left.getFirst();
   }
 }

@@ -52,7 +52,7 @@ public final class Model {
   /** A tag is unbound at a time, and bound to another user. Earlier orders stay where they were. */
   public void passOn(Source source, String tag, Instant at, long userId) {
     List<Span> spans = bindings.get(new Tag(source, tag));
-    Span open = spans.remove(spans.size() - 1);
+    Span open = spans.removeLast();
     spans.add(new Span(open.userId(), open.from(), at));
     spans.add(new Span(userId, at, Instant.MAX));
   }
@@ -154,10 +154,9 @@ public final class Model {
 
   Rule rule(Story story, long user, Rulebook rulebook) {
     return rulebook.rules().stream()
-        .filter(
-            rule ->
-                rule.match().entrySet().stream()
-                    .allMatch(c -> holds(c.getKey(), c.getValue(), story, user, rulebook)))
+        .filter(rule ->
+            rule.match().entrySet().stream()
+                .allMatch(c -> holds(c.getKey(), c.getValue(), story, user, rulebook)))
         .findFirst()
         .orElseThrow();
   }

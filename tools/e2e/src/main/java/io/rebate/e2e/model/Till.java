@@ -120,7 +120,7 @@ public final class Till {
       answer = status(slip).equals("approved") ? bar(slip.user()) : "wrong_status";
     }
     if (answer.equals(OK)) {
-      statuses.put(slip, path.get(path.size() - 1));
+      statuses.put(slip, path.getLast());
     }
     return answer;
   }

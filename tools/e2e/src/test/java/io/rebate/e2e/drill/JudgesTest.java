@@ -2,8 +2,6 @@ package io.rebate.e2e.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.rebate.e2e.model.Balance;
 import io.rebate.store.read.ShownBalance;
 import java.io.OutputStream;
@@ -14,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Each judge passes a right outcome, and fails one that is a little wrong, or empty. */
 class JudgesTest {

@@ -26,10 +26,9 @@ class ScheduleTest {
   void faultsOverlapButNeverOnOnePart() {
     assertThat(rounds(3)).extracting(List::size).containsOnly(1, 2, 3);
     assertThat(rounds(3))
-        .allSatisfy(
-            round ->
-                assertThat(round.stream().flatMap(blow -> blow.fault().strikes().stream()))
-                    .doesNotHaveDuplicates());
+        .allSatisfy(round ->
+            assertThat(round.stream().flatMap(blow -> blow.fault().strikes().stream()))
+                .doesNotHaveDuplicates());
   }
 
   private static List<List<Schedule.Blow>> rounds(int seed) {

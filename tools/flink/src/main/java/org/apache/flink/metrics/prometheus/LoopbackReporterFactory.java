@@ -22,7 +22,7 @@ public final class LoopbackReporterFactory implements MetricReporterFactory {
     AbstractPrometheusReporter reporter = new AbstractPrometheusReporter() {};
     try {
       var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-      var unused = new HTTPServer(address, reporter.registry, true);
+      var _ = new HTTPServer(address, reporter.registry, true);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
