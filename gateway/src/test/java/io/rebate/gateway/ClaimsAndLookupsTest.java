@@ -106,7 +106,7 @@ class ClaimsAndLookupsTest {
 
     assertThat(all("/v1/users/6/bindings?", "tag")).containsExactly("claim:e1", "old", "old");
     assertThat(all("/v1/users/6/bindings?", "until"))
-        .map("null"::equals)
+        .map(String::isEmpty)
         .containsExactly(true, false, true);
   }
 

@@ -37,7 +37,7 @@ final class OpenApi {
   }
 
   private static void check(String where, JsonNode value, JsonNode schema) {
-    if (schema.asBoolean()) {
+    if (schema.asBoolean(false)) {
       return;
     }
     if (schema.has("oneOf")) {

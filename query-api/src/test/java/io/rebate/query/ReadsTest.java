@@ -267,7 +267,7 @@ class ReadsTest {
     assertThat(replies).map(Reply::tier).containsExactly("mysql", "local", "redis");
     assertThat(replies.get(0).each("account")).containsExactly("****1234");
     assertThat(rig.a.get("/v1/users/77/ledger").each("withdrawalId"))
-        .containsExactly(replies.get(0).each("id").get(0), "null");
+        .containsExactly(replies.get(0).each("id").get(0), "");
 
     rig.commitUntold(transaction -> {
       Withdrawal seen = WithdrawalTable.find(transaction.sql(), 77, "k").orElseThrow();

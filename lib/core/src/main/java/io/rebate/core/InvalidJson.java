@@ -6,7 +6,6 @@ import java.util.Collection;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.core.exc.StreamReadException;
-import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.PropertyBindingException;
 
@@ -34,7 +33,7 @@ public final class InvalidJson extends IllegalArgumentException {
     if (cause instanceof InputCoercionException) {
       return new InvalidJson(path + "is too large");
     }
-    if (cause instanceof StreamReadException || !(failure instanceof DatabindException)) {
+    if (cause instanceof StreamReadException) {
       return new InvalidJson("not JSON: " + message(cause), true);
     }
     if (cause instanceof PropertyBindingException unknown) {
