@@ -121,6 +121,8 @@
                 <excludes>
                   <exclude>org.flywaydb:*</exclude>
                   <exclude>com.google.protobuf:*</exclude>
+                  <!-- Flink has it, and it uses its native code only from Flink's class loader. -->
+                  <exclude>at.yawk.lz4:lz4-java</exclude>
                 </excludes>
               </artifactSet>
               <filters>
