@@ -87,6 +87,8 @@ record Reading(
   }
 
   private static String text(JsonNode body, String... fields) {
-    return Stream.of(fields).map(field -> body.required(field).asString()).collect(joining(" "));
+    return Stream.of(fields)
+        .map(field -> body.required(field).asString("null"))
+        .collect(joining(" "));
   }
 }

@@ -60,6 +60,18 @@ class ReadJudgeTest {
   }
 
   @Test
+  void anOrderWithoutAnOwnerIsNoInvention() {
+    learn("/v1/orders/native/B", "", 0, 1, "null paid false 900 0", 1_000);
+    read(
+        "/v1/orders/native/B",
+        2_000,
+        200,
+        "{'userId': null, 'status': 'paid', 'disputed': false, 'paidFen': 900, 'rebateFen': 0,"
+            + " 'version': 1}");
+    assertThat(breaches()).isEmpty();
+  }
+
+  @Test
   void zerosAndNotFoundAreOldValuesToo() {
     read(BALANCE, 2_900, 200, balance(0, 0));
     read(ORDER, 2_900, 404, "{}");
