@@ -34,3 +34,6 @@ metrics.reporter.prometheus.port: 9249-9259
 
 # What Flink needs of Java 25: native code, Unsafe and reflection. Its start scripts want one line.
 env.java.opts.all: --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseCompactObjectHeaders --add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+# The scripts ask for a security manager, and Java 25 will not start with one. These come later, and win.
+env.java.opts.jobmanager: -Djava.security.manager=disallow
+env.java.opts.taskmanager: -Djava.security.manager=disallow

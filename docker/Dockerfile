@@ -7,7 +7,7 @@ FROM flink:2.2.1-java17
 COPY --from=package /rebate-* /opt/rebate/
 COPY conf/flink-cluster.yaml /opt/flink/conf/config.yaml
 USER root
-# Flink 2.2 has no image with Java 25. Both images keep Java in this folder.
+# Rebate needs Java 25. Both images keep Java in this folder.
 RUN rm -r /opt/java/openjdk
 COPY --from=eclipse-temurin:25-jre /opt/java/openjdk /opt/java/openjdk
 # A new volume takes its owner from this folder.

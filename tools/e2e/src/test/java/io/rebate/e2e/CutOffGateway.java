@@ -22,6 +22,7 @@ final class CutOffGateway implements AutoCloseable {
     var command =
         new ProcessBuilder(
                 ProcessHandle.current().info().command().orElseThrow(),
+                "@" + Home.conf("java.options"),
                 "-XX:TieredStopAtLevel=1",
                 "-Drebate.home=" + Home.folder(),
                 "-cp",

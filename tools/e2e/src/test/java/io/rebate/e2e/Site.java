@@ -146,6 +146,7 @@ final class Site implements AutoCloseable {
     List<String> command =
         List.of(
             "java",
+            "@" + Home.conf("java.options"),
             "-Xmx384m",
             "-Dlogback.configurationFile=" + Home.conf("logback-servers.xml"),
             "io.rebate.servers.KafkaMain",
