@@ -60,8 +60,13 @@
     <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
-      <!-- Spring Boot's choice, in place of Rebate's. -->
+      <!-- This and the next are Spring Boot's choice, in place of Rebate's. -->
       <version>6.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>1.5.34</version>
     </dependency>
     <dependency>
       <groupId>com.esotericsoftware.kryo</groupId>
