@@ -8,6 +8,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
@@ -74,6 +75,12 @@ public final class Jobs {
         .set(
             RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
             List.of(CompressionType.NO_COMPRESSION, CompressionType.LZ4_COMPRESSION))
+        // Each checkpoint flushes a small file of scattered keys, and every fourth rewrites the
+        // whole
+        // first level. At its default size, that would be most of the state.
+        .set(RocksDBConfigurableOptions.USE_DYNAMIC_LEVEL_SIZE, true)
+        .set(RocksDBConfigurableOptions.MAX_SIZE_LEVEL_BASE, MemorySize.ofMebiBytes(16))
+        .set(RocksDBConfigurableOptions.TARGET_FILE_SIZE_BASE, MemorySize.ofMebiBytes(4))
         .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
         .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, settings.checkpointInterval())
         // An unaligned barrier would overtake events, and commit offsets that are not booked.

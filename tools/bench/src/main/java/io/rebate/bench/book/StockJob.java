@@ -1,5 +1,6 @@
 package io.rebate.bench.book;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import io.rebate.core.format.Network;
@@ -42,16 +43,19 @@ import org.apache.flink.util.Collector;
 public final class StockJob {
   private static final Network TAOBAO = Networks.DEFAULT.find("taobao").orElseThrow();
   private static final Map<String, String> SETTINGS =
-      Map.of(
-          "pipeline.object-reuse", "true",
-          "pipeline.generic-types", "false",
-          "execution.checkpointing.interval", "10s",
-          "execution.checkpointing.incremental", "true",
-          "state.backend.type", "rocksdb",
-          "state.backend.rocksdb.use-bloom-filter", "true",
-          "state.backend.rocksdb.bloom-filter.bits-per-key", "16",
-          "state.backend.rocksdb.compression.per.level", "NO_COMPRESSION;LZ4_COMPRESSION",
-          "state.backend.rocksdb.options-factory", "io.rebate.jobs.PointLookups");
+      Map.ofEntries(
+          entry("pipeline.object-reuse", "true"),
+          entry("pipeline.generic-types", "false"),
+          entry("execution.checkpointing.interval", "10s"),
+          entry("execution.checkpointing.incremental", "true"),
+          entry("state.backend.type", "rocksdb"),
+          entry("state.backend.rocksdb.use-bloom-filter", "true"),
+          entry("state.backend.rocksdb.bloom-filter.bits-per-key", "16"),
+          entry("state.backend.rocksdb.compression.per.level", "NO_COMPRESSION;LZ4_COMPRESSION"),
+          entry("state.backend.rocksdb.options-factory", "io.rebate.jobs.PointLookups"),
+          entry("state.backend.rocksdb.compaction.level.use-dynamic-size", "true"),
+          entry("state.backend.rocksdb.compaction.level.max-size-level-base", "16m"),
+          entry("state.backend.rocksdb.compaction.level.target-file-size-base", "4m"));
 
   /** What the balances' sink needs of an order. */
   public record Credit(long userId, long fen) {}
