@@ -75,9 +75,8 @@ public final class Jobs {
         .set(
             RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL,
             List.of(CompressionType.NO_COMPRESSION, CompressionType.LZ4_COMPRESSION))
-        // Each checkpoint flushes a small file of scattered keys, and every fourth rewrites the
-        // whole
-        // first level. At its default size, that would be most of the state.
+        // Each checkpoint flushes a small file of scattered keys, and every fourth rewrites
+        // the whole first level. At its default size, that would be most of the state.
         .set(RocksDBConfigurableOptions.USE_DYNAMIC_LEVEL_SIZE, true)
         .set(RocksDBConfigurableOptions.MAX_SIZE_LEVEL_BASE, MemorySize.ofMebiBytes(16))
         .set(RocksDBConfigurableOptions.TARGET_FILE_SIZE_BASE, MemorySize.ofMebiBytes(4))
