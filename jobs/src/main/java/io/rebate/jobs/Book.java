@@ -1,9 +1,7 @@
 package io.rebate.jobs;
 
-import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static java.util.Comparator.comparing;
 
-import com.google.common.util.concurrent.ListenableFutureTask;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.rebate.core.order.Facts;
 import io.rebate.store.booking.Books;
@@ -152,10 +150,9 @@ final class Book extends AbstractStreamOperator<Void>
     awaitCommit();
     Batch batch = filling;
     filling = new Batch();
-    var transaction = ListenableFutureTask.create(() -> book(batch));
-    transaction.addListener(() -> after(0, time -> advance()), directExecutor());
-    inFlight = transaction;
-    booker.execute(transaction);
+    inFlight = booker.submit(() -> book(batch));
+    // This fails only if the task has ended meanwhile, and then there is nothing to advance.
+    var _ = booker.submit(() -> after(0, time -> advance()));
   }
 
   private Booked book(Batch batch) throws IOException {
