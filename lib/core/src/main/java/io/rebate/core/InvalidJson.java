@@ -3,6 +3,7 @@ package io.rebate.core;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Primitives;
 import java.util.Collection;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.core.exc.StreamReadException;
@@ -11,6 +12,11 @@ import tools.jackson.databind.exc.PropertyBindingException;
 
 /** A document that can't be taken, in words for whoever wrote it: {@code rules[2].hold: ...}. */
 public final class InvalidJson extends IllegalArgumentException {
+  /** The parser's advice on its own settings, which a sender can't use. */
+  private static final Pattern ADVICE =
+      Pattern.compile(
+          " \\((start marker|for \\w+ starting|not recognized as).*|: enable `.*|, from `[^`]*`");
+
   private final boolean malformed;
 
   public InvalidJson(String message) {
@@ -25,6 +31,10 @@ public final class InvalidJson extends IllegalArgumentException {
   /** Whether it is not JSON at all, rather than JSON with a wrong value. */
   public boolean malformed() {
     return malformed;
+  }
+
+  public static String withoutAdvice(String parserMessage) {
+    return ADVICE.matcher(parserMessage).replaceAll("");
   }
 
   static InvalidJson of(JacksonException failure) {
@@ -47,7 +57,7 @@ public final class InvalidJson extends IllegalArgumentException {
 
   private static String message(Throwable cause) {
     return cause instanceof JacksonException json
-        ? json.getOriginalMessage()
+        ? withoutAdvice(json.getOriginalMessage())
         : String.valueOf(cause.getMessage());
   }
 

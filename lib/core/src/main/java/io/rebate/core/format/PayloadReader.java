@@ -1,11 +1,11 @@
 package io.rebate.core.format;
 
+import io.rebate.core.InvalidJson;
 import io.rebate.core.format.PayloadException.Kind;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -14,11 +14,6 @@ import tools.jackson.core.exc.StreamConstraintsException;
 final class PayloadReader {
   private static final ByteBuffer BOM =
       ByteBuffer.wrap(new byte[] {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF});
-
-  /** The parser's advice on its own settings, which a sender can't use. */
-  private static final Pattern ADVICE =
-      Pattern.compile(
-          " \\((start marker|for \\w+ starting|not recognized as).*|: enable `.*|, from `[^`]*`");
 
   private final Network network;
   private final Instant receivedAt;
@@ -127,7 +122,7 @@ final class PayloadReader {
   }
 
   private static String cause(JacksonException e) {
-    return ADVICE.matcher(Text.printable(e.getOriginalMessage(), 300)).replaceAll("");
+    return InvalidJson.withoutAdvice(Text.printable(e.getOriginalMessage(), 300));
   }
 
   private static PayloadException tooLarge(String cause) {
